@@ -1,0 +1,160 @@
+//! Plain data: what controls hold, outputs show and worlds store.
+
+use std::fmt;
+
+use serde_json::Value as Json;
+
+/// A tree of plain data.
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    #[default]
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+    List(Vec<Value>),
+    /// Entries keep their order.
+    Map(Vec<(Value, Value)>),
+    /// A value with a name that says how to read it, such as `date` or `tuple`.
+    Tagged(String, Box<Value>),
+}
+
+impl Value {
+    /// The deepest nesting that may cross to or from a plugin. It keeps every recursive walk, and
+    /// the stored encoding, clear of the stack's limit.
+    pub const MAX_DEPTH: usize = 32;
+
+    pub fn tagged(tag: &str, value: impl Into<Self>) -> Self {
+        Self::Tagged(tag.to_owned(), Box::new(value.into()))
+    }
+
+    /// A map with text keys.
+    pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        let entries = fields.into_iter().map(|(name, value)| (name.into(), value));
+        Self::Map(entries.collect())
+    }
+
+    /// The value under any tags.
+    pub fn untagged(&self) -> &Self {
+        match self {
+            Self::Tagged(_, inner) => inner.untagged(),
+            plain => plain,
+        }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Int(number) => Some(*number as f64),
+            Self::Float(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        match self.untagged() {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The items of a list, and none for anything else.
+    pub fn items(&self) -> &[Self] {
+        match self.untagged() {
+            Self::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The entry of a map under a text key, or [`Value::None`].
+    pub fn field(&self, name: &str) -> &Self {
+        let Self::Map(entries) = self else {
+            return &Self::None;
+        };
+        let entry = entries.iter().find(|(key, _)| key.as_text() == Some(name));
+        entry.map_or(&Self::None, |(_, value)| value)
+    }
+
+    /// The value as outside programs read it. Tags are dropped, and lists end after `page` items.
+    pub fn to_json(&self, page: usize) -> Json {
+        match self {
+            Self::None => Json::Null,
+            Self::Bool(flag) => (*flag).into(),
+            Self::Int(number) => (*number).into(),
+            Self::Float(number) if number.is_finite() => (*number).into(),
+            Self::Float(_) | Self::Text(_) => self.to_string().into(),
+            Self::List(items) => items
+                .iter()
+                .take(page)
+                .map(|item| item.to_json(page))
+                .collect(),
+            Self::Map(entries) => entries
+                .iter()
+                .map(|(key, value)| (key.to_string(), value.to_json(page)))
+                .collect(),
+            Self::Tagged(_, inner) => inner.to_json(page),
+        }
+    }
+}
+
+/// Two values are equal when they would be stored alike: `1` is not `1.0`, and NaN is NaN.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::None, Self::None) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => {
+                a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
+            }
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            (Self::Map(a), Self::Map(b)) => a == b,
+            (Self::Tagged(tag_a, a), Self::Tagged(tag_b, b)) => tag_a == tag_b && a == b,
+            _ => false,
+        }
+    }
+}
+
+/// The value as a person would write it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => Ok(()),
+            Self::Bool(flag) => write!(f, "{flag}"),
+            Self::Int(number) => write!(f, "{number}"),
+            Self::Float(number) if *number != 0.0 && !(1e-7..1e21).contains(&number.abs()) => {
+                write!(f, "{number:e}")
+            }
+            Self::Float(number) => write!(f, "{number}"),
+            Self::Text(text) => f.write_str(text),
+            Self::List(items) => {
+                let items: Vec<_> = items.iter().map(Self::to_string).collect();
+                f.write_str(&items.join(", "))
+            }
+            Self::Map(entries) => {
+                let entries: Vec<_> = entries.iter().map(|(k, v)| format!("{k}: {v}")).collect();
+                f.write_str(&entries.join(", "))
+            }
+            Self::Tagged(_, inner) => inner.fmt(f),
+        }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Vec<Value>> for Value {
+    fn from(items: Vec<Value>) -> Self {
+        Self::List(items)
+    }
+}
