@@ -1,0 +1,152 @@
+//! Reading the log.
+
+use diorama_tree::State;
+use rusqlite::{Connection, OptionalExtension};
+
+use crate::event::{self, Record};
+use crate::{Error, Event, EventId, Log, snapshot};
+
+/// Counts the writes to a world. It only grows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Generation(i64);
+
+/// Where a world stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Head {
+    pub generation: Generation,
+    pub branch: String,
+    pub event: EventId,
+    /// The end of the branch, which redo leads back to.
+    pub tip: EventId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch {
+    pub name: String,
+    pub head: EventId,
+}
+
+/// A world as it was after a step.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub event: Event,
+    pub program: String,
+    pub state: State,
+}
+
+impl Log {
+    pub fn head(&self) -> Result<Head, Error> {
+        head(&self.connection)
+    }
+
+    pub fn event(&self, id: EventId) -> Result<Event, Error> {
+        event::load(&self.connection, id)
+    }
+
+    pub fn point(&self, step: EventId) -> Result<Point, Error> {
+        let event = self.event(step)?;
+        Ok(Point {
+            program: self.blob(event.program.as_deref().unwrap_or_default())?,
+            state: snapshot::state_at(&self.connection, step)?,
+            event,
+        })
+    }
+
+    /// A program or a transcript, by its hash.
+    pub fn blob(&self, hash: &str) -> Result<String, Error> {
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT content FROM blobs WHERE hash = ?")?;
+        Ok(select.query_row([hash], |row| row.get(0))?)
+    }
+
+    /// The step that a number, a checkpoint or a branch stands for.
+    pub fn resolve(&self, reference: &str) -> Result<EventId, Error> {
+        let named = "SELECT event FROM checkpoints WHERE name = ?1 UNION ALL SELECT head FROM branches WHERE name = ?1";
+        let found = match reference.trim().parse() {
+            Ok(number) => event::find(&self.connection, EventId(number))?.map(|event| event.head),
+            Err(_) => self
+                .connection
+                .query_row(named, [reference], |row| row.get(0))
+                .optional()?,
+        };
+        found.ok_or_else(|| Error::UnknownEvent(reference.to_owned()))
+    }
+
+    /// Every event, oldest first.
+    pub fn events(&self) -> Result<Vec<Event>, Error> {
+        let mut select = self.connection.prepare(&format!(
+            "SELECT {} FROM events ORDER BY id",
+            Record::COLUMNS
+        ))?;
+        select
+            .query_and_then([], |row| Record::read(row)?.into_event())?
+            .collect()
+    }
+
+    /// The last event of each undo step from `tip` back, at most `count` of them.
+    pub fn undo_steps(&self, tip: EventId, count: usize) -> Result<Vec<Event>, Error> {
+        let mut steps = Vec::new();
+        let mut next = Some(tip);
+        while let Some(id) = next.filter(|_| steps.len() < count) {
+            let event = self.event(id)?;
+            next = before_step(&self.connection, &event)?;
+            steps.push(event);
+        }
+        Ok(steps)
+    }
+
+    pub fn branches(&self) -> Result<Vec<Branch>, Error> {
+        branches(&self.connection)
+    }
+
+    pub fn checkpoints(&self) -> Result<Vec<(String, EventId)>, Error> {
+        let mut select = self
+            .connection
+            .prepare("SELECT name, event FROM checkpoints ORDER BY rowid")?;
+        Ok(select
+            .query_map([], |row| row.try_into())?
+            .collect::<Result<_, _>>()?)
+    }
+}
+
+pub fn head(connection: &Connection) -> Result<Head, Error> {
+    let mut select = connection.prepare_cached(
+        "SELECT generation, branch, head, tip FROM world JOIN branches ON name = branch",
+    )?;
+    let (generation, branch, event, tip) = select.query_row([], |row| row.try_into())?;
+    Ok(Head {
+        generation: Generation(generation),
+        branch,
+        event,
+        tip,
+    })
+}
+
+/// Ends a write: counts it, and makes `branch` the current one.
+pub fn advance(connection: &Connection, branch: &str) -> Result<Head, Error> {
+    connection.execute(
+        "UPDATE world SET branch = ?, generation = generation + 1",
+        [branch],
+    )?;
+    head(connection)
+}
+
+pub fn branches(connection: &Connection) -> Result<Vec<Branch>, Error> {
+    let mut select = connection.prepare("SELECT name, head FROM branches ORDER BY rowid")?;
+    let branches = select.query_map([], |row| {
+        Ok(Branch {
+            name: row.get(0)?,
+            head: row.get(1)?,
+        })
+    })?;
+    Ok(branches.collect::<Result<_, _>>()?)
+}
+
+/// Where undoing the step that `event` belongs to leads.
+pub fn before_step(connection: &Connection, event: &Event) -> Result<Option<EventId>, Error> {
+    match event.undo_step {
+        Some(first) if first < event.id => Ok(event::load(connection, first)?.parent),
+        _ => Ok(event.parent),
+    }
+}
