@@ -1,0 +1,108 @@
+//! Works out the row operations that turn a stored list into what the program left.
+
+use std::collections::{HashMap, VecDeque};
+
+use diorama_sdk::tree::{Operation, Row, RowId, Rows, Value};
+
+use crate::values::Identity;
+
+/// How many unclaimed rows a copy is compared with. It keeps the work linear in a long list.
+const COPY_SEARCH: usize = 256;
+
+/// Returns the operations, and the positions in `items` of the rows that they write.
+///
+/// `own` is the row of the acted control. It is the one that goes when a list loses one of several
+/// rows that are the same object.
+pub fn difference(
+    before: &Rows,
+    identities_before: &[Identity],
+    items: Vec<Value>,
+    identities: &[Identity],
+    own: Option<RowId>,
+) -> (Vec<Operation>, Vec<usize>) {
+    let origins = origins(before, identities_before, &items, identities, own);
+    let mut operations = Vec::new();
+
+    let mut survives = vec![false; before.items.len()];
+    origins
+        .iter()
+        .flatten()
+        .for_each(|old| survives[*old] = true);
+    let removed = before
+        .items
+        .iter()
+        .zip(survives)
+        .filter(|(_, survives)| !survives);
+    let removed: Vec<_> = removed.map(|(row, _)| row.id).collect();
+    if !removed.is_empty() {
+        operations.push(Operation::RemoveRows(removed));
+    }
+    if !origins.iter().flatten().is_sorted() {
+        let order = origins.iter().flatten().map(|old| before.items[*old].id);
+        operations.push(Operation::OrderRows(order.collect()));
+    }
+
+    let mut written = Vec::new();
+    let mut next_id = before.next_id.0;
+    for (position, (value, origin)) in items.into_iter().zip(origins).enumerate() {
+        operations.push(match origin.map(|old| &before.items[old]) {
+            Some(old) if old.value == value => continue,
+            Some(old) => Operation::UpdateRow(Row { id: old.id, value }),
+            None => {
+                let id = RowId(next_id);
+                next_id += 1;
+                Operation::InsertRow(position as u32, Row { id, value })
+            }
+        });
+        written.push(position);
+    }
+    (operations, written)
+}
+
+/// For each item, the position of the row that it was: the same object, else an equal copy, else
+/// the row that it replaced.
+fn origins(
+    before: &Rows,
+    identities_before: &[Identity],
+    items: &[Value],
+    identities: &[Identity],
+    own: Option<RowId>,
+) -> Vec<Option<usize>> {
+    let mut by_identity: HashMap<_, VecDeque<_>> = HashMap::new();
+    for (old, identity) in identities_before.iter().enumerate() {
+        by_identity.entry(identity).or_default().push_back(old);
+    }
+    if let Some(own) = before.items.iter().position(|row| Some(row.id) == own)
+        && let Some(identity) = identities_before.get(own)
+        && let Some(twins) = by_identity.get_mut(identity)
+        && identities.iter().filter(|it| *it == identity).count() < twins.len()
+    {
+        twins.retain(|old| *old != own);
+    }
+    let claim = |at: usize| by_identity.get_mut(identities.get(at)?)?.pop_front();
+    let mut origins: Vec<_> = (0..items.len()).map(claim).collect();
+
+    let mut claimed = vec![false; before.items.len()];
+    origins
+        .iter()
+        .flatten()
+        .for_each(|old| claimed[*old] = true);
+    let mut unclaimed: VecDeque<_> = (0..claimed.len()).filter(|old| !claimed[*old]).collect();
+    for (origin, item) in origins
+        .iter_mut()
+        .zip(items)
+        .filter(|(origin, _)| origin.is_none())
+    {
+        let equal = unclaimed
+            .iter()
+            .take(COPY_SEARCH)
+            .position(|old| before.items[*old].value == *item);
+        *origin = equal.and_then(|found| unclaimed.remove(found));
+    }
+    if items.len() == before.items.len() {
+        for old in unclaimed {
+            origins[old].get_or_insert(old);
+        }
+    }
+    origins
+}

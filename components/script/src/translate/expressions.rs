@@ -1,0 +1,197 @@
+//! Rewrites expressions. Whatever needs no change is copied from the source.
+
+use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal, walk_node};
+use ruff_python_ast::{AnyNodeRef, Comprehension, Expr, ExprCall};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::Translator;
+use super::flow::Names;
+use crate::functions::{CONTROLS, Function};
+
+/// Built-in functions whose names people give to variables.
+const BUILTINS: &[&str] = &[
+    "abs", "all", "any", "bin", "dict", "filter", "float", "format", "hash", "hex", "id", "int",
+    "len", "list", "map", "max", "min", "next", "oct", "range", "repr", "reversed", "round", "set",
+    "sorted", "str", "sum", "tuple", "type", "zip",
+];
+
+/// Class methods of `date` and `datetime`, which work however those were imported or reused.
+const CONSTRUCTORS: &[&str] = &[
+    "today",
+    "now",
+    "strptime",
+    "fromisoformat",
+    "fromtimestamp",
+    "fromordinal",
+    "combine",
+];
+
+/// The outermost expressions of a node, but for those in the statements under it.
+struct Children<'a> {
+    root: AnyNodeRef<'a>,
+    found: Vec<&'a Expr>,
+}
+
+impl<'a> SourceOrderVisitor<'a> for Children<'a> {
+    fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
+        if node.is_statement() && !node.ptr_eq(self.root) {
+            TraversalSignal::Skip
+        } else {
+            TraversalSignal::Traverse
+        }
+    }
+
+    fn visit_expr(&mut self, expression: &'a Expr) {
+        self.found.push(expression);
+    }
+}
+
+impl Translator<'_> {
+    /// The source of `range`, a part of `node`, with its expressions passed through `rewrite`.
+    pub(super) fn splice<'n>(
+        &self,
+        node: impl Into<AnyNodeRef<'n>>,
+        range: TextRange,
+        rewrite: impl Fn(&Expr) -> String,
+    ) -> String {
+        let root = node.into();
+        let mut children = Children {
+            root,
+            found: Vec::new(),
+        };
+        walk_node(&mut children, root);
+        let mut text = String::new();
+        let mut copied = range.start();
+        for child in children.found {
+            if range.contains_range(child.range()) && child.start() >= copied {
+                text += &self.source[TextRange::new(copied, child.start())];
+                text += &rewrite(child);
+                copied = child.end();
+            }
+        }
+        text + &self.source[TextRange::new(copied, range.end())]
+    }
+
+    /// The name under which a variable runs. One called `sum` must not hide the function.
+    pub(super) fn variable(&self, name: &str) -> String {
+        if BUILTINS.contains(&name) && self.flow.assigns(name) && !self.flow.is_parameter(name) {
+            format!("{name}_")
+        } else {
+            name.to_owned()
+        }
+    }
+
+    pub(super) fn expression(&self, expression: &Expr) -> String {
+        let rewritten = match expression {
+            Expr::Name(name) => Some(self.variable(&name.id)),
+            Expr::Call(call) => self.call(call),
+            Expr::Attribute(attribute) => {
+                let member = attribute.attr.as_str();
+                match attribute.value.as_name_expr().map(|name| name.id.as_str()) {
+                    Some(class @ ("date" | "datetime")) if CONSTRUCTORS.contains(&member) => {
+                        Some(format!("_datetime.{class}.{member}"))
+                    }
+                    _ => None,
+                }
+            }
+            Expr::ListComp(it) => Some(self.comprehension(expression, &it.generators)),
+            Expr::DictComp(it) => Some(self.comprehension(expression, &it.generators)),
+            Expr::Generator(it) => Some(self.comprehension(expression, &it.generators)),
+            Expr::If(choice) => Some(self.splice(expression, expression.range(), |part| {
+                self.part_or_test(part, Some(&choice.test))
+            })),
+            _ => None,
+        };
+        rewritten.unwrap_or_else(|| {
+            self.splice(expression, expression.range(), |part| self.expression(part))
+        })
+    }
+
+    /// Monty takes any object as true, so a test on a lone variable asks whether it is known.
+    pub(super) fn part_or_test(&self, part: &Expr, test: Option<&Expr>) -> String {
+        if part.is_name_expr() && test.is_some_and(|test| test.range() == part.range()) {
+            format!("_known({})", self.expression(part))
+        } else {
+            self.expression(part)
+        }
+    }
+
+    fn call(&self, call: &ExprCall) -> Option<String> {
+        let arguments = |rewrite: &dyn Fn(&Expr) -> String| {
+            self.splice(&call.arguments, call.arguments.range(), rewrite)
+        };
+        let name = match (&*call.func, &call.arguments.args[..]) {
+            (Expr::Name(name), _) if !self.flow.defines(&name.id) => name.id.as_str(),
+            (Expr::Attribute(method), [item @ Expr::Name(_)])
+                if method.attr.as_str() == "remove" =>
+            {
+                let (items, item) = (self.expression(&method.value), self.expression(item));
+                return Some(format!("_remove(({items}), {item})"));
+            }
+            _ => return None,
+        };
+        if let Some(function) = Function::named(if name == "print" { "show" } else { name }) {
+            let position = function.parameters().position(|it| it == "value");
+            let given =
+                position.and_then(|position| call.arguments.find_argument_value("value", position));
+            let follows = |it: &&Expr| function.group == CONTROLS && self.flow.by_user.reach(*it);
+            let followed = given.filter(follows).map(Ranged::range);
+            let argument = |argument: &Expr| match self.expression(argument) {
+                text if argument.is_literal_expr() || argument.is_starred_expr() => text,
+                text if Some(argument.range()) == followed => format!("(..., _plain({text}))"),
+                text => format!("_plain({text})"),
+            };
+            return Some(format!("_ui_{}{}", function.name(), arguments(&argument)));
+        }
+        let callee = match name {
+            "datetime" => "_datetime.datetime",
+            builtin if BUILTINS.contains(&builtin) => builtin,
+            _ => return None,
+        };
+        Some(format!("{callee}{}", arguments(&|it| self.expression(it))))
+    }
+
+    fn comprehension(&self, whole: &Expr, loops: &[Comprehension]) -> String {
+        self.splice(whole, whole.range(), |part| {
+            let text = self.expression(part);
+            let is_source = loops.iter().any(|it| it.iter.range() == part.range());
+            if is_source || !self.flow.controls.reach(part) {
+                return text;
+            }
+            // A filter sees the loops before it; the element, which comes first, sees them all.
+            let around = loops
+                .iter()
+                .filter(|it| it.start() < part.start() || part.end() <= loops[0].start());
+            around.rev().fold(text, |inner, it| {
+                format!(
+                    "_in_row(lambda: ({inner}), {})",
+                    self.row(&it.target, &it.iter)
+                )
+            })
+        })
+    }
+
+    /// The arguments of `_Row` for a loop: the lists that it reads, and what may identify its row.
+    pub(super) fn row(&self, target: &Expr, source: &Expr) -> String {
+        let read = Names::of(source).read;
+        let lists: Vec<_> = read.intersection(&self.flow.state_names).cloned().collect();
+        let mut variables = Vec::new();
+        let mut pending = vec![target];
+        while let Some(target) = pending.pop() {
+            match target {
+                Expr::Name(name) => variables.push(self.variable(&name.id)),
+                Expr::Tuple(parts) => pending.extend(parts.iter().rev()),
+                _ => {}
+            }
+        }
+        if read.contains("enumerate()") && variables.len() > 1 {
+            variables.remove(0);
+        } else if let ([list], [index]) = (&lists[..], &mut variables[..])
+            && read.contains("range()")
+            && read.contains("len()")
+        {
+            *index = format!("_item_at({}, {index})", self.variable(list));
+        }
+        format!("{:?}, {}", lists.join(" "), variables.join(", "))
+    }
+}

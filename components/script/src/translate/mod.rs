@@ -1,0 +1,129 @@
+//! Rewrites a world program into the Python that Monty runs.
+//!
+//! The rewrite gives `state` its variable's name, marks loops and buttons' blocks, lets the
+//! program carry on after a statement fails, and fills in what Monty lacks.
+
+mod expressions;
+mod flow;
+mod statements;
+
+use std::collections::BTreeSet;
+
+use diorama_sdk::tree::Fault;
+use ruff_python_ast::Stmt;
+use ruff_text_size::TextSize;
+
+use self::flow::Flow;
+
+const PRELUDE: &str = include_str!("../prelude.py");
+
+/// Names that work without an import, and the import that provides each.
+const IMPLICIT_IMPORTS: &[(&str, &[&str])] = &[
+    (
+        "import",
+        &["math", "random", "re", "json", "datetime", "time"],
+    ),
+    ("from datetime import", &["timedelta"]),
+    (
+        "from math import",
+        &["pi", "sqrt", "sin", "cos", "tan", "floor", "ceil"],
+    ),
+    ("from random import", &["randint", "choice", "shuffle"]),
+];
+
+/// A form of the program. Statements are identified by their offset in the source.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Variant {
+    /// Leaves these statements out.
+    Without(BTreeSet<u32>),
+    /// Reports each statement that changes one of these state variables.
+    Watching(Vec<String>),
+}
+
+impl Variant {
+    pub const WHOLE: Self = Self::Without(BTreeSet::new());
+}
+
+pub struct Translation {
+    pub code: String,
+    /// For each line of `code`, the line of the source that it came from, or 0.
+    pub lines: Vec<u32>,
+    pub state_names: Vec<String>,
+}
+
+struct Translator<'a> {
+    source: &'a str,
+    line_starts: Vec<usize>,
+    flow: Flow,
+    variant: &'a Variant,
+    output: Translation,
+}
+
+pub fn translate(source: &str, variant: &Variant) -> Result<Translation, Fault> {
+    let line_starts: Vec<_> = source.match_indices('\n').map(|(at, _)| at + 1).collect();
+    let module = ruff_python_parser::parse_module(source).map_err(|error| {
+        // An error at the very end belongs to the last line, not to the empty one after it.
+        let at = error
+            .location
+            .start()
+            .to_usize()
+            .min(source.trim_end().len());
+        Fault::at(
+            line_of(&line_starts, at),
+            format!("SyntaxError: {}", error.error),
+        )
+    })?;
+    let mut translator = Translator {
+        source,
+        line_starts,
+        flow: Flow::of(module.suite()),
+        variant,
+        output: Translation {
+            code: String::new(),
+            lines: Vec::new(),
+            state_names: Vec::new(),
+        },
+    };
+    translator.module(module.suite());
+    Ok(translator.output)
+}
+
+fn line_of(line_starts: &[usize], offset: usize) -> u32 {
+    line_starts.partition_point(|start| *start <= offset) as u32 + 1
+}
+
+impl Translator<'_> {
+    fn module(&mut self, body: &[Stmt]) {
+        self.emit(0, 0, PRELUDE);
+        for (import, names) in IMPLICIT_IMPORTS {
+            for name in *names {
+                if self.flow.is_free(name) {
+                    self.emit(0, 0, &format!("{import} {name}"));
+                }
+            }
+        }
+        self.body(body, statements::Place::TOP);
+        self.output.state_names = self.flow.state_names.iter().cloned().collect();
+        for name in self.output.state_names.clone() {
+            let variable = self.variable(&name);
+            let line = format!(
+                "if {name:?} in _wanted and {name:?} in _declared: _keep({name:?}, {variable})"
+            );
+            self.emit(0, 0, &line);
+        }
+    }
+
+    fn line(&self, offset: TextSize) -> u32 {
+        line_of(&self.line_starts, offset.to_usize())
+    }
+
+    /// Only the first line of `text` is indented: the others are inside brackets or a string.
+    fn emit(&mut self, depth: usize, line: u32, text: &str) {
+        let Translation { code, lines, .. } = &mut self.output;
+        code.extend(std::iter::repeat_n(' ', depth));
+        code.push_str(text);
+        code.push('\n');
+        let count = text.split('\n').count() as u32;
+        lines.extend((0..count).map(|more| if line == 0 { 0 } else { line + more }));
+    }
+}

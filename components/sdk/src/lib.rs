@@ -1,0 +1,102 @@
+//! Bindings for writing Diorama plugins in Rust: one module for each kind of plugin, with a trait
+//! to implement and an `export!` macro.
+
+pub use diorama_tree as tree;
+pub use shared::diorama::plugin::{chat, storage, types};
+
+mod shared {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        inline: "
+            package diorama:sdk;
+            world shared {
+                import diorama:plugin/types@0.1.0;
+                import diorama:plugin/storage@0.1.0;
+                import diorama:plugin/chat@0.1.0;
+            }
+        ",
+        world: "diorama:sdk/shared",
+        generate_all,
+        generate_unused_types: true,
+    });
+}
+
+/// Conversions between [`tree`] types and the flat records of the WIT.
+pub mod wire {
+    use crate::{storage, types};
+
+    diorama_tree::wire_conversions!();
+}
+
+/// Surfaces run programs.
+pub mod surface {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "surface-plugin",
+        pub_export_macro: true,
+        export_macro_name: "export_surface",
+        default_bindings_module: "diorama_sdk::surface",
+        with: {
+            "diorama:plugin/types@0.1.0": crate::types,
+            "diorama:plugin/storage@0.1.0": crate::storage,
+        },
+    });
+    pub use exports::diorama::plugin::surface::{Guest, Moment, Outcome};
+}
+
+/// Models continue conversations.
+pub mod model {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "model-plugin",
+        pub_export_macro: true,
+        export_macro_name: "export_model",
+        default_bindings_module: "diorama_sdk::model",
+        with: { "diorama:plugin/chat@0.1.0": crate::chat },
+    });
+    pub use diorama::plugin::inference;
+    pub use exports::diorama::plugin::model::{Completion, Guest, GuestCompletion};
+}
+
+/// Agents write programs.
+pub mod agent {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "agent-plugin",
+        pub_export_macro: true,
+        export_macro_name: "export_agent",
+        default_bindings_module: "diorama_sdk::agent",
+        with: {
+            "diorama:plugin/types@0.1.0": crate::types,
+            "diorama:plugin/chat@0.1.0": crate::chat,
+        },
+    });
+    pub use diorama::plugin::{model, workbench};
+    pub use exports::diorama::plugin::agent::{Guest, Task};
+}
+
+/// Tools reach outside a world.
+pub mod tool {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "tool-plugin",
+        pub_export_macro: true,
+        export_macro_name: "export_tool",
+        default_bindings_module: "diorama_sdk::tool",
+        with: { "diorama:plugin/types@0.1.0": crate::types },
+    });
+    pub use exports::diorama::plugin::tool::{Description, Effect, Guest};
+}
+
+/// Painters draw frames.
+pub mod painter {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "painter-plugin",
+        pub_export_macro: true,
+        export_macro_name: "export_painter",
+        default_bindings_module: "diorama_sdk::painter",
+        with: { "diorama:plugin/types@0.1.0": crate::types },
+    });
+    pub use exports::diorama::plugin::painter::{Guest, Region, Scene};
+}
