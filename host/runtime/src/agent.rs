@@ -1,0 +1,184 @@
+//! Runs an agent plugin, and connects its `model` import to a model plugin.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use diorama_tree::{Fault, Moment, Node, State};
+use wasmtime::component::{HasSelf, Resource, ResourceAny};
+
+use crate::bindings::agent::AgentPlugin;
+use crate::bindings::chat::{Abilities, Prompt};
+use crate::bindings::{model_import, workbench};
+use crate::model::Model;
+use crate::sandbox::{self, Limited, Sandbox};
+use crate::transcript::Transcript;
+use crate::{Constraint, Error, Inference, Plugin, Sampling, Surface, Task, TokenCounts};
+
+/// An agent's own time in one build. Waiting for the model and for trials does not count.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// All that an agent is given to write a program with.
+pub struct Build {
+    pub task: Task,
+    pub agent: Plugin,
+    pub model: Plugin,
+    pub inference: Arc<dyn Inference>,
+    /// Runs the trials.
+    pub surface: Plugin,
+    /// The world's data and its tree as they are now; both empty for a new world.
+    pub state: State,
+    pub tree: Node,
+    pub moment: Moment,
+    /// Called with each tree that the agent wants the user to see.
+    pub preview: Box<dyn Fn(&Node) + Send + Sync>,
+}
+
+pub struct Built {
+    pub program: Result<String, Error>,
+    /// JSON of all that the model saw and wrote, if it was reached.
+    pub transcript: Option<String>,
+}
+
+pub struct Services {
+    pub build: Build,
+    pub surface: Surface,
+    pub transcript: Transcript,
+    model: Model,
+}
+
+pub type Host = Sandbox<Services>;
+
+/// A completion that lives in the model plugin's store.
+pub struct Completion(ResourceAny);
+
+impl Build {
+    /// Dropping the future cancels the build.
+    pub async fn run(self) -> Result<Built, Error> {
+        let (plugin, task) = (self.agent.clone(), self.task.clone());
+        let mut linker = sandbox::linker(&plugin)?;
+        model_import::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
+        workbench::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
+        let services = Services {
+            model: Model::start(&self.model, Arc::clone(&self.inference)).await?,
+            surface: Surface::new(self.surface.clone())?,
+            transcript: Transcript::default(),
+            build: self,
+        };
+        let mut limited = Limited::new(&plugin, services, TIME_LIMIT);
+        let limit = limited.limit();
+        let work = async {
+            let guest =
+                AgentPlugin::instantiate_async(&mut limited.store, &plugin.component, &linker)
+                    .await?;
+            guest
+                .diorama_plugin_agent()
+                .call_build(&mut limited.store, &task)
+                .await
+        };
+        let program = limit
+            .on(work)
+            .await
+            .and_then(|built| Ok(built.map_err(Fault::from)?));
+        Ok(Built {
+            program,
+            transcript: limited.store.into_data().services.transcript.into_json(),
+        })
+    }
+}
+
+/// Calls the model plugin on the agent's behalf. If the model traps, so does the agent.
+macro_rules! forward {
+    ($host:ident, |$model:ident, $store:ident| $call:expr) => {{
+        let Model { limited, guest } = &mut $host.services.model;
+        let limit = limited.limit();
+        let ($model, $store) = (guest.diorama_plugin_model(), &mut limited.store);
+        $host.deadline.paused(limit.on($call)).await?
+    }};
+    ($host:ident, $completion:ident.$function:ident($($argument:expr),*)) => {{
+        let Completion(inner) = *$host.table.get(&$completion)?;
+        forward!($host, |model, store| model.completion().$function(store, inner, $($argument),*))
+    }};
+}
+
+impl model_import::Host for Host {
+    async fn supported(&mut self) -> wasmtime::Result<Abilities> {
+        Ok(forward!(self, |model, store| model.call_supported(store)))
+    }
+
+    async fn complete(
+        &mut self,
+        name: String,
+        prompt: Prompt,
+    ) -> wasmtime::Result<Result<Resource<Completion>, String>> {
+        Ok(
+            match forward!(self, |model, store| model
+                .call_complete(store, &name, &prompt))
+            {
+                Ok(inner) => {
+                    self.services.transcript.prompt(&name, &prompt);
+                    Ok(self.table.push(Completion(inner))?)
+                }
+                Err(message) => Err(message),
+            },
+        )
+    }
+}
+
+impl model_import::HostCompletion for Host {
+    async fn next(
+        &mut self,
+        completion: Resource<Completion>,
+        sampling: Sampling,
+    ) -> wasmtime::Result<Result<Option<String>, String>> {
+        let piece = forward!(self, completion.call_next(sampling));
+        if let Ok(Some(piece)) = &piece {
+            self.services.transcript.wrote(piece);
+        }
+        Ok(piece)
+    }
+
+    async fn force(
+        &mut self,
+        completion: Resource<Completion>,
+        text: String,
+    ) -> wasmtime::Result<Result<(), String>> {
+        self.services.transcript.note("forced", text.as_str());
+        Ok(forward!(self, completion.call_force(&text)))
+    }
+
+    async fn rewind(
+        &mut self,
+        completion: Resource<Completion>,
+        length: u32,
+    ) -> wasmtime::Result<Result<(), String>> {
+        self.services.transcript.note("rewound_to", length);
+        Ok(forward!(self, completion.call_rewind(length)))
+    }
+
+    async fn draft(
+        &mut self,
+        completion: Resource<Completion>,
+        text: String,
+    ) -> wasmtime::Result<()> {
+        forward!(self, completion.call_draft(&text));
+        Ok(())
+    }
+
+    async fn constrain(
+        &mut self,
+        completion: Resource<Completion>,
+        constraint: Constraint,
+    ) -> wasmtime::Result<Result<(), String>> {
+        Ok(forward!(self, completion.call_constrain(&constraint)))
+    }
+
+    async fn usage(&mut self, completion: Resource<Completion>) -> wasmtime::Result<TokenCounts> {
+        Ok(forward!(self, completion.call_usage()))
+    }
+
+    async fn drop(&mut self, completion: Resource<Completion>) -> wasmtime::Result<()> {
+        let Completion(inner) = self.table.delete(completion)?;
+        forward!(self, |_model, store| inner.resource_drop_async(store));
+        Ok(())
+    }
+}

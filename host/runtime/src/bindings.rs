@@ -1,0 +1,67 @@
+//! The host's side of the WIT.
+
+pub use self::agent::diorama::plugin::{model as model_import, workbench};
+pub use self::agent::exports::diorama::plugin::agent::Task;
+pub use self::model::diorama::plugin::inference;
+pub use self::shared::diorama::plugin::{chat, storage, types};
+
+mod shared {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        inline: "
+            package diorama:host;
+            world shared {
+                import diorama:plugin/types@0.1.0;
+                import diorama:plugin/storage@0.1.0;
+                import diorama:plugin/chat@0.1.0;
+            }
+        ",
+        world: "diorama:host/shared",
+    });
+}
+
+pub mod wire {
+    use super::{storage, types};
+
+    diorama_tree::wire_conversions!();
+}
+
+pub mod surface {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "surface-plugin",
+        exports: { default: async },
+        with: {
+            "diorama:plugin/types": super::types,
+            "diorama:plugin/storage": super::storage,
+        },
+    });
+}
+
+pub mod model {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "model-plugin",
+        imports: { default: async | trappable },
+        exports: { default: async },
+        with: {
+            "diorama:plugin/chat": super::chat,
+            "diorama:plugin/inference.decoder": crate::model::SharedDecoder,
+        },
+    });
+}
+
+pub mod agent {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "agent-plugin",
+        imports: { default: async | trappable },
+        exports: { default: async },
+        with: {
+            "diorama:plugin/types": super::types,
+            "diorama:plugin/chat": super::chat,
+            "diorama:plugin/model.completion": crate::agent::Completion,
+            "diorama:plugin/workbench.trial": crate::workbench::Trial,
+        },
+    });
+}

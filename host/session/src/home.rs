@@ -1,0 +1,83 @@
+//! Where Diorama keeps what is not in a world's own file.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::Error;
+
+/// Characters of a title that go into a file's name.
+const NAME_LENGTH: usize = 40;
+
+#[derive(Clone, Debug)]
+pub struct Home {
+    /// Models, ONNX Runtime, and worlds that were given no path.
+    pub data: PathBuf,
+    /// Compiled components. It may be deleted at any time.
+    pub cache: PathBuf,
+}
+
+impl Home {
+    /// `DIORAMA_HOME`, or else the system's usual folders.
+    pub fn from_environment() -> Result<Self, Error> {
+        if let Some(folder) = std::env::var_os("DIORAMA_HOME").filter(|it| !it.is_empty()) {
+            return Ok(Self::at(
+                std::path::absolute(&folder).map_err(Error::io(&folder))?,
+            ));
+        }
+        let folders = directories::ProjectDirs::from("", "", "diorama").ok_or(Error::NoHome)?;
+        Ok(Self {
+            data: folders.data_local_dir().to_owned(),
+            cache: folders.cache_dir().to_owned(),
+        })
+    }
+
+    /// A home with everything under one folder.
+    pub fn at(folder: PathBuf) -> Self {
+        Self {
+            cache: folder.join("cache"),
+            data: folder,
+        }
+    }
+
+    pub fn worlds_folder(&self) -> PathBuf {
+        self.data.join("worlds")
+    }
+
+    /// The worlds that were given no path, the one last changed first.
+    pub fn worlds(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.worlds_folder())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut worlds: Vec<_> = entries.map(|entry| entry.path()).collect();
+        worlds.retain(|path| path.extension().is_some_and(|it| it == "world"));
+        worlds.sort_by_cached_key(|path| {
+            std::cmp::Reverse(path.metadata().and_then(|it| it.modified()).ok())
+        });
+        worlds
+    }
+
+    /// A path that is not yet taken, for a world with this title.
+    pub(crate) fn free_path(&self, title: &str) -> Result<PathBuf, Error> {
+        let folder = self.worlds_folder();
+        fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
+        let title: String = title.to_lowercase().chars().take(NAME_LENGTH).collect();
+        let words: Vec<_> = title
+            .split(|it: char| !it.is_alphanumeric())
+            .filter(|it| !it.is_empty())
+            .collect();
+        let name = if words.is_empty() {
+            "world".to_owned()
+        } else {
+            words.join("-")
+        };
+        let mut path = folder.join(format!("{name}.world"));
+        for number in 2.. {
+            if fs::symlink_metadata(&path).is_err() {
+                break;
+            }
+            path = folder.join(format!("{name}-{number}.world"));
+        }
+        Ok(path)
+    }
+}

@@ -1,0 +1,122 @@
+//! What all worlds in a process share: the runtime, the plugins and the models.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use diorama_inference::{Hub, Installed, Library, Model, Monitor, Progress, Store};
+use diorama_runtime::{FirstParty, Function, Plugin, Runtime, Surface};
+use diorama_tree::Node;
+use parking_lot::Mutex;
+
+use crate::inference::Watch;
+use crate::{Error, Home};
+
+/// How a front end follows slow work.
+pub trait Observer: Send + Sync {
+    fn progress(&self, progress: Progress);
+
+    /// The interface of a program that a model is still writing.
+    fn preview(&self, tree: &Node);
+}
+
+/// An observer for work that nobody watches.
+pub struct Unobserved;
+
+impl Observer for Unobserved {
+    fn progress(&self, _: Progress) {}
+
+    fn preview(&self, _: &Node) {}
+}
+
+pub struct Host {
+    pub home: Home,
+    pub(crate) observer: Arc<dyn Observer>,
+    runtime: Runtime,
+    plugins: Mutex<HashMap<&'static str, Plugin>>,
+    store: Store,
+    library: Library,
+    /// Only one model is in memory at a time.
+    loaded: Mutex<Option<(PathBuf, Arc<Model>)>>,
+}
+
+impl Host {
+    pub fn new(home: Home, observer: Arc<dyn Observer>) -> Result<Arc<Self>, Error> {
+        Ok(Arc::new(Self {
+            runtime: Runtime::new(home.cache.join("components"))?,
+            plugins: Mutex::default(),
+            store: Store::new(home.data.join("models"), Hub::from_environment()),
+            library: Library::new(&home.data),
+            loaded: Mutex::default(),
+            home,
+            observer,
+        }))
+    }
+
+    /// Blocks for some seconds the first time that a version of the component is used.
+    pub(crate) fn plugin(&self, built_in: FirstParty) -> Result<Plugin, Error> {
+        let mut plugins = self.plugins.lock();
+        if let Some(plugin) = plugins.get(built_in.name) {
+            return Ok(plugin.clone());
+        }
+        let compiling = || {
+            self.observer
+                .progress(Progress::stage("Preparing for first use"))
+        };
+        let plugin = self.runtime.first_party(built_in, compiling)?;
+        plugins.insert(built_in.name, plugin.clone());
+        Ok(plugin)
+    }
+
+    pub(crate) fn surface(&self) -> Result<Surface, Error> {
+        Ok(Surface::new(self.plugin(FirstParty::SCRIPT)?)?)
+    }
+
+    /// The functions that world programs may call.
+    pub async fn functions(&self) -> Result<Vec<Function>, Error> {
+        Ok(self.surface()?.describe().await?)
+    }
+
+    pub fn models(&self) -> Vec<Installed> {
+        self.store.list()
+    }
+
+    /// Fetches a model, and ONNX Runtime to run it.
+    pub fn pull_model(&self, name: &str) -> Result<Installed, Error> {
+        let watch = Watch::new(&self.observer);
+        let installed = self.store.pull(name, &watch)?;
+        self.library.load(&watch)?;
+        Ok(installed)
+    }
+
+    pub fn remove_model(&self, name: &str) -> Result<(), Error> {
+        Ok(self.store.remove(name, &Watch::new(&self.observer))?)
+    }
+
+    /// Where ONNX Runtime is, once it is shown to load; `None` if it has yet to be fetched.
+    pub fn check_inference_library(&self) -> Result<Option<PathBuf>, Error> {
+        let Some(path) = self.library.find() else {
+            return Ok(None);
+        };
+        self.library.load(&Watch::new(&self.observer))?;
+        Ok(Some(path))
+    }
+
+    pub(crate) fn model(
+        &self,
+        name: &str,
+        monitor: &dyn Monitor,
+    ) -> Result<Arc<Model>, diorama_inference::Error> {
+        let mut loaded = self.loaded.lock();
+        let folder = self.store.pull(name, monitor)?.folder;
+        if let Some((_, model)) = loaded.as_ref().filter(|(from, _)| *from == folder) {
+            return Ok(Arc::clone(model));
+        }
+        *loaded = None;
+        let environment = self.library.load(monitor)?;
+        monitor.proceed(Progress::stage("Loading the model"))?;
+        let model = Arc::new(Model::load(environment, &folder)?);
+        *loaded = Some((folder, Arc::clone(&model)));
+        Ok(model)
+    }
+}

@@ -1,0 +1,48 @@
+//! Replays a world's log and compares it with what was stored.
+
+use crate::world::{handler, surface};
+use crate::{Error, World};
+
+/// The steps of a log that verified.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Verdict {
+    /// Run again, with the same changes.
+    pub replayed: usize,
+    /// Handled by a component that this build does not have: only their stored changes were checked.
+    pub not_replayed: usize,
+}
+
+impl World {
+    pub async fn verify(&mut self) -> Result<Verdict, Error> {
+        let surface = surface(&mut self.surface, &self.host)?;
+        let ours = handler(surface);
+        let mut verdict = Verdict::default();
+        let mut replay = self.log.replay()?;
+        while let Some((event, before, stored)) = replay.next_step(&self.log)? {
+            if event.handler.as_ref() != Some(&ours) {
+                verdict.not_replayed += 1;
+                continue;
+            }
+            let program = self
+                .log
+                .blob(event.program.as_deref().unwrap_or_default())?;
+            let outcome = match &event.action {
+                Some(action) => surface.handle(&program, before, event.moment, action).await,
+                None => surface.adopt(&program, before, event.moment).await,
+            };
+            let diverged = |how| Error::Diverged {
+                event: event.id,
+                how,
+            };
+            if outcome
+                .map_err(|error| diverged(error.to_string()))?
+                .changes
+                != stored
+            {
+                return Err(diverged("it now makes other changes".to_owned()));
+            }
+            verdict.replayed += 1;
+        }
+        Ok(verdict)
+    }
+}

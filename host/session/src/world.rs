@@ -1,0 +1,174 @@
+//! An open world: where it stands, and what it shows.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use diorama_runtime::Surface;
+use diorama_state::{Author, EventId, Handler, Head, Log, Move, Point};
+use diorama_tree::{Moment, Node, State};
+
+use crate::act::{Gesture, Staged};
+use crate::{Error, Host};
+
+pub struct World {
+    pub(crate) host: Arc<Host>,
+    pub(crate) log: Log,
+    pub(crate) head: Head,
+    /// The world at its head.
+    pub(crate) point: Point,
+    /// The tree at the head, once it has been drawn.
+    pub(crate) tree: Option<Arc<Node>>,
+    /// Actions that have run on top of the head and are not yet saved.
+    pub(crate) staged: Vec<Staged>,
+    /// The gesture of the last action that was saved.
+    pub(crate) saved_gesture: Option<Gesture>,
+    pub(crate) surface: Option<Surface>,
+    path: PathBuf,
+}
+
+impl World {
+    /// Opens a world. No plugin is loaded until something has to be drawn.
+    pub fn open(host: &Arc<Host>, path: &Path) -> Result<Self, Error> {
+        let log = Log::open(path)?;
+        let head = log.head()?;
+        Ok(Self {
+            host: Arc::clone(host),
+            point: log.point(head.event)?,
+            log,
+            head,
+            tree: None,
+            staged: Vec::new(),
+            saved_gesture: None,
+            surface: None,
+            path: path.to_owned(),
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn program(&self) -> &str {
+        &self.point.program
+    }
+
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    /// For reading the history.
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// The stored values, with those of staged actions.
+    pub fn state(&self) -> &State {
+        self.staged
+            .last()
+            .map_or(&self.point.state, |staged| &staged.state)
+    }
+
+    /// The interface as it is now. A program that cannot be drawn gives an error node.
+    pub async fn tree(&mut self) -> Result<Arc<Node>, Error> {
+        if let Some(tree) = self
+            .staged
+            .last()
+            .map(|staged| &staged.tree)
+            .or(self.tree.as_ref())
+        {
+            return Ok(Arc::clone(tree));
+        }
+        let moment = now(self.point.event.moment.seed);
+        let tree = draw(surface(&mut self.surface, &self.host)?, &self.point, moment).await;
+        Ok(Arc::clone(self.tree.insert(Arc::new(tree))))
+    }
+
+    /// The interface as it was after a step, at the time of that step.
+    pub async fn tree_at(&mut self, step: EventId) -> Result<Node, Error> {
+        let point = self.log.point(step)?;
+        Ok(draw(
+            surface(&mut self.surface, &self.host)?,
+            &point,
+            point.event.moment,
+        )
+        .await)
+    }
+
+    /// Takes in what other writers have done, and lets the next tree read the clock afresh.
+    pub async fn refresh(&mut self) -> Result<(), Error> {
+        self.save().await?;
+        self.tree = None;
+        self.move_to(self.log.head()?)
+    }
+
+    /// Undoes, redoes, forks, switches, restores or sets a checkpoint.
+    pub async fn navigate(&mut self, to: &Move) -> Result<(), Error> {
+        self.save().await?;
+        let head = self
+            .log
+            .navigate(to, Author::User, now(0).unix_milliseconds)?;
+        self.move_to(head)
+    }
+
+    pub(crate) fn move_to(&mut self, head: Head) -> Result<(), Error> {
+        if head.event != self.head.event {
+            self.point = self.log.point(head.event)?;
+            self.tree = None;
+        }
+        self.head = head;
+        Ok(())
+    }
+
+    /// Takes the head that our own steps led to, with the state and tree that they gave.
+    pub(crate) fn arrive(
+        &mut self,
+        head: Head,
+        state: State,
+        tree: Arc<Node>,
+    ) -> Result<(), Error> {
+        self.point.event = self.log.event(head.event)?;
+        self.point.state = state;
+        self.tree = Some(tree);
+        self.head = head;
+        Ok(())
+    }
+}
+
+/// The world's surface, loaded on first use. It borrows one field, so that the others stay free.
+pub(crate) fn surface<'a>(
+    slot: &'a mut Option<Surface>,
+    host: &Host,
+) -> Result<&'a mut Surface, Error> {
+    match slot {
+        Some(surface) => Ok(surface),
+        None => Ok(slot.insert(host.surface()?)),
+    }
+}
+
+pub(crate) fn handler(surface: &Surface) -> Handler {
+    Handler {
+        name: surface.plugin().name.clone(),
+        hash: surface.plugin().hash.clone(),
+    }
+}
+
+/// This instant in the local zone.
+pub(crate) fn now(seed: u64) -> Moment {
+    let now = jiff::ZonedDateTime::now();
+    Moment {
+        seed,
+        unix_milliseconds: now.timestamp().as_millisecond(),
+        utc_offset_seconds: now.offset().seconds(),
+    }
+}
+
+/// The moment of the step after one at `before`. Seeds follow one another, so the same actions from
+/// the same point give the same result.
+pub(crate) fn after(before: Moment) -> Moment {
+    now(before.seed.wrapping_add(1))
+}
+
+async fn draw(surface: &mut Surface, point: &Point, moment: Moment) -> Node {
+    let drawn = surface.render(&point.program, &point.state, moment).await;
+    drawn.unwrap_or_else(|error| Node::failed_world(&error.into_fault()))
+}
