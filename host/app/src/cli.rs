@@ -1,0 +1,235 @@
+//! The command line's grammar, and which command runs for it.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use diorama_session::{Move, Origin, default_model, read_program};
+
+use crate::commands::{self, Context};
+
+/// Describe a tool, and a local model writes it: real software that keeps its data.
+#[derive(Parser)]
+#[command(name = "diorama", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// A world to open in the window, a program to start one from, or a request for a new one
+    #[arg(value_name = "WORLD | PROGRAM.py | REQUEST")]
+    subject: Option<String>,
+    #[command(flatten)]
+    model: ModelChoice,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Args)]
+struct ModelChoice {
+    /// The model that writes programs: owner/name[@revision] on the Hugging Face hub, or a folder
+    #[arg(long = "model", value_name = "NAME", env = "DIORAMA_MODEL", default_value = default_model())]
+    name: String,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+struct Source {
+    /// What you want, in words
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prompt: Option<String>,
+    /// A Python file to use as the program
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct Writing {
+    world: PathBuf,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    model: ModelChoice,
+}
+
+impl Writing {
+    fn origin(&self) -> Result<Origin> {
+        Ok(match &self.source.program {
+            Some(path) => Origin::Program(read_program(path)?),
+            None => Origin::Request {
+                words: self.source.prompt.clone().unwrap_or_default(),
+                model: self.model.name.clone(),
+            },
+        })
+    }
+}
+
+/// A world, and a point in its history.
+#[derive(Args)]
+pub struct Place {
+    pub world: PathBuf,
+    /// An event's number, a checkpoint or a branch, instead of the present
+    #[arg(long, value_name = "EVENT")]
+    pub at: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a world from a request or a program
+    New(Writing),
+    /// Change a world's program and keep its data
+    Edit(Writing),
+    /// Print what a world shows
+    Show {
+        #[command(flatten)]
+        place: Place,
+        /// Print the semantic tree as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a world's program
+    Source(Place),
+    /// Set inputs and press buttons, in the order given: all of them, or none if one fails
+    #[command(group = clap::ArgGroup::new("actions").required(true).multiple(true))]
+    Act {
+        world: PathBuf,
+        /// Give a value to the input with this id or label
+        #[arg(
+            long,
+            value_name = "TARGET=VALUE",
+            group = "actions",
+            allow_hyphen_values = true
+        )]
+        set: Vec<String>,
+        /// Press the button with this id or label
+        #[arg(
+            long,
+            value_name = "TARGET",
+            group = "actions",
+            allow_hyphen_values = true
+        )]
+        click: Vec<String>,
+    },
+    /// Take back one action or edit
+    Undo { world: PathBuf },
+    /// Bring back what was undone
+    Redo { world: PathBuf },
+    /// List every event
+    History {
+        world: PathBuf,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make a branch and go to it
+    Fork {
+        #[command(flatten)]
+        place: Place,
+        name: String,
+    },
+    /// Go to a branch
+    Switch { world: PathBuf, name: String },
+    /// Give a point in the history a name
+    Checkpoint {
+        #[command(flatten)]
+        place: Place,
+        name: String,
+    },
+    /// Go to an event or a checkpoint; what came after it stays reachable
+    Restore { world: PathBuf, event: String },
+    /// Replay the log and compare it with what was stored
+    Verify { world: PathBuf },
+    /// Draw a world into a PNG file, without a window
+    Shot {
+        #[command(flatten)]
+        place: Place,
+        #[arg(value_name = "OUT.png")]
+        output: PathBuf,
+        /// The width in points; the image has two pixels to a point
+        #[arg(long, default_value_t = 800, value_parser = clap::value_parser!(u16).range(240..=4000))]
+        width: u16,
+        /// Use the dark theme
+        #[arg(long)]
+        dark: bool,
+    },
+    /// Fetch, list and remove models
+    #[command(subcommand)]
+    Model(ModelCommand),
+    /// List the functions that a program may call
+    Functions,
+    /// Check that this machine can run Diorama
+    Doctor,
+}
+
+#[derive(Subcommand)]
+enum ModelCommand {
+    /// Download a model, or read one from a folder, and convert it
+    Pull {
+        /// owner/name[@revision] on the Hugging Face hub, or a folder
+        #[arg(env = "DIORAMA_MODEL", default_value = default_model())]
+        name: String,
+    },
+    /// List the installed models
+    List,
+    /// Delete an installed model
+    Remove { name: String },
+}
+
+pub fn run() -> Result<()> {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches)?;
+    let Some(command) = cli.command else {
+        return commands::open::run(cli.subject.as_deref(), cli.model.name);
+    };
+    let context = Context::new()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()?;
+    runtime.block_on(async {
+        match command {
+            Command::New(writing) => {
+                commands::write::new(&context, &writing.world, writing.origin()?).await
+            }
+            Command::Edit(writing) => {
+                commands::write::edit(&context, &writing.world, writing.origin()?).await
+            }
+            Command::Show { place, json } => commands::show::tree(&context, &place, json).await,
+            Command::Source(place) => commands::show::source(&context, &place),
+            Command::Act { world, .. } => commands::act::run(&context, &world, &matches).await,
+            Command::Undo { world } => {
+                commands::navigate::run(&context, &world, None, |_| Move::Undo).await
+            }
+            Command::Redo { world } => {
+                commands::navigate::run(&context, &world, None, |_| Move::Redo).await
+            }
+            Command::Fork { place, name } => {
+                commands::navigate::run(&context, &place.world, place.at, |at| {
+                    Move::Fork(name, Some(at))
+                })
+                .await
+            }
+            Command::Switch { world, name } => {
+                commands::navigate::run(&context, &world, None, |_| Move::Switch(name)).await
+            }
+            Command::Checkpoint { place, name } => {
+                commands::navigate::run(&context, &place.world, place.at, |at| {
+                    Move::Checkpoint(name, Some(at))
+                })
+                .await
+            }
+            Command::Restore { world, event } => {
+                commands::navigate::run(&context, &world, Some(event), Move::Restore).await
+            }
+            Command::History { world, json } => commands::history::run(&context, &world, json),
+            Command::Verify { world } => commands::verify::run(&context, &world).await,
+            Command::Shot {
+                place,
+                output,
+                width,
+                dark,
+            } => commands::shot::run(&context, &place, &output, width, dark).await,
+            Command::Model(ModelCommand::Pull { name }) => commands::model::pull(&context, &name),
+            Command::Model(ModelCommand::List) => commands::model::list(&context),
+            Command::Model(ModelCommand::Remove { name }) => {
+                commands::model::remove(&context, &name)
+            }
+            Command::Functions => commands::functions::run(&context).await,
+            Command::Doctor => commands::doctor::run(&context).await,
+        }
+    })
+}

@@ -1,0 +1,67 @@
+//! `diorama doctor`. It fetches nothing. A missing display or driver is a note, not a failure.
+
+use anyhow::{Result, anyhow, ensure};
+use diorama_display::Offscreen;
+use diorama_session::default_model;
+
+use super::Context;
+use super::open::check_display;
+
+pub async fn run(context: &Context) -> Result<()> {
+    let host = &context.host;
+    let data = &host.home.data;
+    let is_writable = std::fs::create_dir_all(data).and_then(|()| tempfile::tempfile_in(data));
+    let folder = match is_writable {
+        Ok(_) => Ok(data.display().to_string()),
+        Err(error) => Err(anyhow!(
+            "cannot write to {} ({}); set DIORAMA_HOME",
+            data.display(),
+            error.kind()
+        )),
+    };
+    let sandbox = host
+        .functions()
+        .await
+        .map(|it| format!("runs Python worlds with {} functions", it.len()));
+    let library = host.check_inference_library().map(|path| match path {
+        Some(path) => format!("{}, on the processor", path.display()),
+        None => "not fetched yet; the first request fetches it with pip".to_owned(),
+    });
+    let models: Vec<_> = host.models().into_iter().map(|model| model.name).collect();
+    let models = match models.is_empty() {
+        true => format!("none yet; the first request fetches {}", default_model()),
+        false => models.join(", "),
+    };
+    let graphics = Offscreen::new().map(|adapter| adapter.describe());
+
+    let checks = [
+        ("data folder", true, folder),
+        ("sandbox", true, sandbox.map_err(Into::into)),
+        ("ONNX Runtime", true, library.map_err(Into::into)),
+        ("models", false, Ok(models)),
+        ("graphics", false, graphics.map_err(Into::into)),
+        (
+            "display",
+            false,
+            check_display().map(|()| "available".to_owned()),
+        ),
+    ];
+    let mut failed = Vec::new();
+    for (name, is_needed, result) in checks {
+        let (verdict, detail) = match result {
+            Ok(detail) => ("ok", detail),
+            Err(error) if is_needed => {
+                failed.push(name);
+                ("FAIL", error.to_string())
+            }
+            Err(error) => ("note", error.to_string()),
+        };
+        context.print(format_args!("{verdict:<5} {name:<13} {detail}"))?;
+    }
+    ensure!(
+        failed.is_empty(),
+        "these checks failed: {}",
+        failed.join(", ")
+    );
+    Ok(())
+}

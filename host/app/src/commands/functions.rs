@@ -1,0 +1,23 @@
+//! `diorama functions`: the reference, as Markdown.
+
+use anyhow::Result;
+
+use super::Context;
+
+pub async fn run(context: &Context) -> Result<()> {
+    let functions = context.host.functions().await?;
+    context.print("# Functions\n\nThis page is the output of `diorama functions`.")?;
+    for group in functions.chunk_by(|a, b| a.group == b.group) {
+        context.print(format_args!(
+            "\n## {}\n\n| function | |\n|---|---|",
+            group[0].group
+        ))?;
+        for function in group {
+            context.print(format_args!(
+                "| `{}` | {} |",
+                function.signature, function.summary
+            ))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The commands. Results go to standard output, and all else to standard error.
+
+pub mod act;
+pub mod doctor;
+pub mod functions;
+pub mod history;
+pub mod model;
+pub mod navigate;
+pub mod open;
+pub mod shot;
+pub mod show;
+pub mod verify;
+pub mod write;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use diorama_session::{Home, Host, World};
+use diorama_tree::Node;
+
+use crate::cli::Place;
+use crate::terminal::Terminal;
+
+pub struct Context {
+    pub host: Arc<Host>,
+    terminal: Arc<Terminal>,
+}
+
+impl Context {
+    pub fn new() -> Result<Self> {
+        let terminal = Arc::new(Terminal::default());
+        Ok(Self {
+            host: Host::new(Home::from_environment()?, terminal.clone())?,
+            terminal,
+        })
+    }
+
+    fn open(&self, path: &Path) -> Result<World> {
+        Ok(World::open(&self.host, path)?)
+    }
+
+    async fn tree(&self, place: &Place) -> Result<Arc<Node>> {
+        let mut world = self.open(&place.world)?;
+        Ok(match &place.at {
+            Some(reference) => Arc::new(world.tree_at(world.log().resolve(reference)?).await?),
+            None => world.tree().await?,
+        })
+    }
+
+    /// Prints a line of the result.
+    fn print(&self, line: impl Display) -> Result<()> {
+        self.terminal.clear();
+        Ok(writeln!(io::stdout(), "{line}")?)
+    }
+
+    /// Tells the user something that is not the result.
+    fn note(&self, line: impl Display) {
+        self.terminal.clear();
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.terminal.clear();
+    }
+}
+
+/// Text from a world, made safe to put on one line of a terminal.
+fn one_line(text: impl Display) -> String {
+    let escape = |character: char| match character.is_control() {
+        true => character.escape_default().to_string(),
+        false => character.to_string(),
+    };
+    text.to_string().chars().map(escape).collect()
+}

@@ -1,0 +1,84 @@
+//! `diorama show` and `diorama source`.
+
+use anyhow::Result;
+use diorama_tree::{Node, Role, Value};
+
+use super::{Context, one_line};
+use crate::cli::Place;
+
+/// Rows of a table, or series of a chart, that the outline lists.
+const LISTED_ROWS: usize = 20;
+
+pub async fn tree(context: &Context, place: &Place, json: bool) -> Result<()> {
+    let tree = context.tree(place).await?;
+    if json {
+        return context.print(format_args!("{:#}", tree.to_json()));
+    }
+    let mut lines = Vec::new();
+    tree.children
+        .iter()
+        .for_each(|node| outline(node, 0, &mut lines));
+    context.print(lines.join("\n"))
+}
+
+fn outline(node: &Node, depth: usize, lines: &mut Vec<String>) {
+    let indent = "  ".repeat(depth);
+    let mut line = format!("{} {}", node.role_name, node.label)
+        .trim_end()
+        .to_owned();
+    let mut rows = Vec::new();
+    match (node.role(), &node.value) {
+        (Some(Role::Chart), series) => {
+            let describe = |it: &Value| {
+                format!(
+                    "{}: {} points",
+                    it.field("name"),
+                    it.field("points").items().len()
+                )
+            };
+            rows.extend(series.items().iter().map(describe));
+        }
+        (Some(Role::Error), _) => {
+            line += &format!(
+                ": {}",
+                node.first_error()
+                    .map(|it| it.to_string())
+                    .unwrap_or_default()
+            )
+        }
+        (_, Value::List(items)) => {
+            rows.extend(items.iter().take(LISTED_ROWS).map(Value::to_string))
+        }
+        (_, Value::None) => {}
+        (_, value) => line += format!(": {value} {}", node.property("unit")).trim_end(),
+    }
+    if let Some(more) = node
+        .value
+        .items()
+        .len()
+        .checked_sub(rows.len())
+        .filter(|more| *more > 0)
+    {
+        rows.push(format!("and {more} more"));
+    }
+    if node.role().is_some_and(Role::is_control) {
+        line += &format!("  [{}]", node.id);
+    }
+    lines.push(format!("{indent}{}", one_line(line)));
+    lines.extend(
+        rows.iter()
+            .map(|row| format!("{indent}  {}", one_line(row))),
+    );
+    node.children
+        .iter()
+        .for_each(|child| outline(child, depth + 1, lines));
+}
+
+pub fn source(context: &Context, place: &Place) -> Result<()> {
+    let world = context.open(&place.world)?;
+    let program = match &place.at {
+        Some(reference) => world.log().point(world.log().resolve(reference)?)?.program,
+        None => world.program().to_owned(),
+    };
+    context.print(program.strip_suffix('\n').unwrap_or(&program))
+}

@@ -1,0 +1,19 @@
+//! `diorama verify`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use diorama_session::Verdict;
+
+use super::Context;
+
+pub async fn run(context: &Context, path: &Path) -> Result<()> {
+    let Verdict {
+        replayed,
+        not_replayed,
+    } = context.open(path)?.verify().await?;
+    context.print(format_args!(
+        "The log is intact. Steps run again with the same result: {replayed}. Steps by another version \
+         of the component, checked but not run: {not_replayed}."
+    ))
+}

@@ -1,0 +1,32 @@
+//! The example worlds that are built into the binary.
+
+pub struct Example {
+    pub name: &'static str,
+    pub program: &'static str,
+}
+
+macro_rules! examples {
+    ($($name:literal: $file:literal,)*) => {
+        &[$(Example { name: $name, program: include_str!(concat!("../../../../examples/", $file)) },)*]
+    };
+}
+
+pub const EXAMPLES: &[Example] = examples! {
+    "Budget": "budget.py",
+    "Tasks": "tasks.py",
+    "Mortgage": "mortgage.py",
+    "Habits": "habits.py",
+    "Unit converter": "unit-converter.py",
+    "Quiz": "quiz.py",
+};
+
+impl Example {
+    /// The comment with which the program opens.
+    pub fn description(&self) -> &'static str {
+        self.program
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("# ")
+    }
+}

@@ -1,0 +1,98 @@
+//! Renders a world to an image with wgpu, without a window.
+
+use std::sync::Arc;
+
+use diorama_tree::Node;
+use eframe::egui_wgpu::{RenderState, RendererOptions, WgpuConfiguration, WgpuSetup};
+use egui::{CentralPanel, Context, Frame, RawInput, Rect, Theme, ViewportId, pos2, vec2};
+use egui_kittest::TestRenderer;
+use egui_kittest::wgpu::WgpuTestRenderer;
+use image::RgbaImage;
+
+use crate::{WorldView, theme};
+
+const PIXELS_PER_POINT: f32 = 2.0;
+
+/// A longer world is cut off here, to stay within what every adapter can draw.
+const MAX_HEIGHT: f32 = 4000.0;
+
+/// Tables and plots take a few frames to find their size.
+const FRAMES: usize = 4;
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "no graphics driver works here ({0}). Install your card's driver or a software one (on Debian \
+     and Ubuntu, `mesa-vulkan-drivers`). Every command but `shot` and the window works without"
+)]
+pub struct GraphicsError(pub String);
+
+pub struct Offscreen(RenderState);
+
+impl Offscreen {
+    pub fn new() -> Result<Self, GraphicsError> {
+        let configuration = WgpuConfiguration {
+            wgpu_setup: WgpuSetup::without_display_handle(),
+            ..WgpuConfiguration::default()
+        };
+        let state = pollster::block_on(async {
+            let instance = configuration.wgpu_setup.new_instance().await;
+            RenderState::create(&configuration, &instance, None, RendererOptions::default()).await
+        });
+        state
+            .map(Self)
+            .map_err(|_| GraphicsError("no adapter was found".to_owned()))
+    }
+
+    /// The adapter and its backend.
+    pub fn describe(&self) -> String {
+        let adapter = self.0.adapter.get_info();
+        format!("{} through {}", adapter.name, adapter.backend)
+    }
+
+    /// Draws `tree` at twice `width` pixels across, and as tall as it is.
+    pub fn render(
+        self,
+        tree: &Node,
+        width: f32,
+        is_dark: bool,
+    ) -> Result<RgbaImage, GraphicsError> {
+        let mut renderer = WgpuTestRenderer::from_render_state(self.0);
+        let context = Context::default();
+        theme::install(&context);
+        context.add_font_provider(Arc::new(
+            egui_system_font_provider::SystemFontProvider::new(),
+        ));
+        context.set_theme(if is_dark { Theme::Dark } else { Theme::Light });
+        let mut view = WorldView::default();
+        let mut height = MAX_HEIGHT;
+        let mut output = egui::FullOutput::default();
+        for frame in 0..FRAMES {
+            let mut input = RawInput {
+                screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(width, height))),
+                time: Some(frame as f64),
+                ..RawInput::default()
+            };
+            input
+                .viewports
+                .entry(ViewportId::ROOT)
+                .or_default()
+                .native_pixels_per_point = Some(PIXELS_PER_POINT);
+            output = context.run_ui(input, |ui| {
+                CentralPanel::no_frame()
+                    .frame(Frame::new().fill(theme::palette(ui).canvas))
+                    .show(ui, |ui| {
+                        let used = ui
+                            .scope(|ui| view.ui(ui, tree, true))
+                            .response
+                            .rect
+                            .height();
+                        if frame == FRAMES - 2 {
+                            height = used.ceil().min(MAX_HEIGHT);
+                        }
+                    });
+            });
+            renderer.handle_delta(&mut output.textures_delta);
+        }
+        renderer.render(&context, &output).map_err(GraphicsError)
+    }
+}

@@ -1,0 +1,25 @@
+//! A progress bar.
+
+use diorama_tree::Node;
+use egui::{ProgressBar, Ui};
+
+use super::label_and_value_ui;
+use crate::theme;
+
+pub fn progress_ui(ui: &mut Ui, node: &Node) {
+    let fraction = node.value.as_number().unwrap_or_default().clamp(0.0, 1.0);
+    let label = label_and_value_ui(ui, node, &format!("{:.0}%", fraction * 100.0));
+    let palette = theme::palette(ui);
+    ui.visuals_mut().extreme_bg_color = palette.wash;
+    let fill = if fraction > 0.0 {
+        palette.accent
+    } else {
+        palette.wash
+    };
+    ui.add(
+        ProgressBar::new(fraction as f32)
+            .desired_height(8.0)
+            .fill(fill),
+    )
+    .labelled_by(label.id);
+}
