@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use diorama_sdk::surface::Moment;
-use diorama_sdk::tree::{Action, Change, Fault, Node, Operation, State};
+use diorama_sdk::tree::{Action, Change, Fault, Node, Operation, RowId, State, Value};
 
+use crate::page::Page;
 use crate::pass::{Pass, Report, orphaned_inputs};
 use crate::program::Program;
 use crate::shown;
-use crate::translate::Variant;
+use crate::translate::{Variant, Watch};
 
 pub fn render(program: &mut Program, state: &State, moment: Moment) -> Result<Node, Fault> {
     Ok(Event { program, moment }.draw(state, &[])?.tree)
@@ -34,12 +35,24 @@ pub fn handle(
 ) -> Result<(Vec<Change>, Node), Fault> {
     let mut event = Event { program, moment };
     let mut step = event.step(Variant::WHOLE, state, action)?;
-    let uncaused = event.uncaused_statements(state, action, &step)?;
-    if !uncaused.is_empty() {
-        // A statement may both write by itself and lead to the control; then it has to stay.
-        step = event
-            .step(Variant::Without(uncaused), state, action)
-            .unwrap_or(step);
+    // What the drawing pass writes yet again, like a bare `log.append(x)`, happens on every run.
+    let repeating = event.writers(
+        &step.after,
+        names_in(step.drawn.writes.iter()),
+        Watch::AnyChange,
+    )?;
+    let filtering = event.filters(state, action, &step)?;
+    if !repeating.is_empty() || !filtering.is_empty() {
+        match event.step(Variant::Without(&repeating | &filtering), state, action) {
+            Ok(caused) => step = caused,
+            // A statement may both write by itself and lead to the control; then it has to stay.
+            Err(_) if filtering.is_empty() => {}
+            Err(_) => {
+                return Err(Fault::new(
+                    "the program would delete the rows that a filter hides; give the filtered list a name of its own",
+                ));
+            }
+        }
     }
     let is_drawn = |id| step.drawn.tree.walk().any(|node| node.id == id);
     if let Some(lost) = step
@@ -102,45 +115,61 @@ impl Event<'_> {
         })
     }
 
-    /// The statements whose writes the acted control did not cause.
-    fn uncaused_statements(
+    /// The statements like `rows = [row for row in rows if query in row]`, which are meant as a
+    /// view. Rows go for good only by a press, or by an input that belongs to them.
+    fn filters(
         &mut self,
         state: &State,
         action: &Action,
         step: &Step,
     ) -> Result<BTreeSet<u32>, Fault> {
-        // What the drawing pass writes yet again, like a bare `log.append(x)`, happens on every run.
-        let mut statements = self.writers(&step.after, names_in(step.drawn.writes.iter()))?;
-
-        // `rows = [row for row in rows if query in row]` is meant as a view. Rows go for good only
-        // by a press, or by an input that belongs to them.
-        let is_own = |change: &Change| {
-            let Operation::RemoveRows(ids) = &change.operation else {
-                return true;
+        let may_lose = |change: &&Change| {
+            let is_own = |id: &RowId| {
+                let mut own = step.acted.acted_rows.iter();
+                action.value.is_some() && own.any(|(list, own)| *list == change.name && own == id)
             };
-            let mut own = step.acted.acted_rows.iter();
-            action.value.is_some() && own.any(|(list, id)| *list == change.name && ids.contains(id))
+            match &change.operation {
+                Operation::RemoveRows(ids) => !ids.iter().any(is_own),
+                // A row that goes while another is added looks like a row that was replaced.
+                Operation::UpdateRow(row) => !is_own(&row.id),
+                Operation::Put(Value::Map(_)) => {
+                    action.value.is_none() || Page::row_keys(&action.target.0).next().is_none()
+                }
+                _ => false,
+            }
         };
-        let shortened = names_in(step.acted.writes.iter().filter(|change| !is_own(change)));
-        if !shortened.is_empty() {
-            let mut unpressed = state.clone();
-            unpressed.apply(&step.acted.bookkeeping)?;
-            let writes = self.draw(&unpressed, &shortened)?.writes;
-            let removals = writes
-                .iter()
-                .filter(|it| matches!(it.operation, Operation::RemoveRows(_)));
-            statements.extend(self.writers(&unpressed, names_in(removals))?);
+        let at_risk = names_in(step.acted.writes.iter().filter(may_lose));
+        if at_risk.is_empty() {
+            return Ok(BTreeSet::new());
         }
-        Ok(statements)
+        let mut unpressed = state.clone();
+        unpressed.apply(&step.acted.bookkeeping)?;
+        let writes = self.draw(&unpressed, &at_risk)?.writes;
+        let shortens = |change: &&Change| {
+            matches!(
+                change.operation,
+                Operation::RemoveRows(_) | Operation::Put(Value::Map(_))
+            )
+        };
+        self.writers(
+            &unpressed,
+            names_in(writes.iter().filter(shortens)),
+            Watch::Loss,
+        )
     }
 
     /// The statements that change any of `names` when the program only draws.
-    fn writers(&mut self, state: &State, names: Vec<String>) -> Result<BTreeSet<u32>, Fault> {
+    fn writers(
+        &mut self,
+        state: &State,
+        names: Vec<String>,
+        watch: Watch,
+    ) -> Result<BTreeSet<u32>, Fault> {
         if names.is_empty() {
             return Ok(BTreeSet::new());
         }
         Ok(self
-            .run(Variant::Watching(names), state, None, &[])?
+            .run(Variant::Watching(names, watch), state, None, &[])?
             .writers)
     }
 

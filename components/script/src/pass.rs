@@ -108,6 +108,7 @@ impl<'a> Pass<'a> {
                     .enter_block(number(block), is_pressed, &self.page);
                 result = MontyObject::bool(is_pressed);
             }
+            ("is_under_press", []) => result = MontyObject::bool(self.shown.is_recording()),
             ("leave_block", []) => self.shown.leave_block(&self.page),
             ("is_shown", [blocks]) => {
                 result = MontyObject::bool(self.shown.is_due(&numbers(blocks), &self.page));

@@ -28,7 +28,7 @@ _declared: set[str] = set()
 # Rows are known by `id()`, which a freed row could pass on to a new one.
 _held: list[list[_Any]] = []
 _raised_in_block: list[BaseException] = []
-_watched: dict[str, str] = {}
+_watched: dict[str, _Any] = {}
 
 _CROSSING = (str, int, float, list, dict, tuple, _datetime.date, _datetime.datetime)
 _LOOKALIKES = ("Counter", "defaultdict", "deque", "OrderedDict")
@@ -55,7 +55,7 @@ class _Layout:
         _host_enter(self.index)
         return self
 
-    def __exit__(self, kind: _Any, error: _Any, trace: _Any) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         _host_leave()
 
 
@@ -68,7 +68,7 @@ class _Row:
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, kind: _Any, error: _Any, trace: _Any) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         _host_leave_row()
 
 
@@ -81,7 +81,7 @@ class _Block:
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, kind: _Any, error: _Any, trace: _Any) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         _host_leave_block()
         if self.is_pressed and error is not None:
             _raised_in_block.append(error)
@@ -92,8 +92,15 @@ def _in_row(draw: _Any, lists: str, *items: _Any) -> _Any:
         return draw()
 
 
+def _sequences(item: _Any) -> list[_Any]:
+    """An item that a loop takes apart, and those of its parts that are taken apart in turn."""
+    parts = [item, *item] if isinstance(item, tuple) else [item]
+    return [part for part in parts if isinstance(part, (list, tuple))]
+
+
 def _item_at(items: _Any, index: int) -> _Any:
-    return items[index] if isinstance(items, list) and index < len(items) else index
+    is_row = isinstance(items, list) and isinstance(index, int) and 0 <= index < len(items)
+    return items[index] if is_row else index
 
 
 def _failed(line: int, error: Exception) -> None:
@@ -152,6 +159,13 @@ def _keep(name: str, value: _Any) -> None:
 def _watch(statement: int, name: str, value: _Any) -> None:
     current = repr(value)
     if _watched.get(name, current) != current:
+        _host_wrote(statement)
+    _watched[name] = current
+
+
+def _watch_length(statement: int, name: str, value: _Any) -> None:
+    current = len(value) if isinstance(value, (list, dict)) else 0
+    if current < _watched.get(name, 0):
         _host_wrote(statement)
     _watched[name] = current
 

@@ -53,11 +53,7 @@ pub fn name_of(object: ObjectRef) -> Option<String> {
         return None;
     }
     match to_shown(object).ok()? {
-        Value::Map(entries) => entries
-            .iter()
-            .find_map(|(_, it)| it.as_text())
-            .map(str::to_owned),
-        Value::List(items) => items.iter().find_map(Value::as_text).map(str::to_owned),
+        row @ (Value::Map(_) | Value::List(_)) => crate::rows::name(&row).map(str::to_owned),
         value => Some(value.to_string()),
     }
 }
@@ -127,6 +123,13 @@ fn convert(object: ObjectRef, exact: bool, depth: usize) -> Result<Value, String
         MontyNode::TimeDelta(it) if exact => {
             let parts = [it.days, it.seconds, it.microseconds].map(|part| Value::Int(part.into()));
             Value::tagged("timedelta", parts.to_vec())
+        }
+        MontyNode::Repr(text) if exact => {
+            return Err(text
+                .split(['(', ' '])
+                .next()
+                .unwrap_or_default()
+                .replace('<', ""));
         }
         _ if exact || object.type_name() == UNKNOWN => return Err(object.type_name().to_owned()),
         MontyNode::TimeDelta(it) => {
@@ -221,6 +224,10 @@ fn tagged_to_python(tag: &str, inner: &Value) -> Option<MontyObject> {
 
 /// A number without float noise, and as an integer if it is whole.
 pub fn tidy(number: f64) -> Value {
+    // What is left when nearly equal numbers cancel is tiny, and has only a few binary digits.
+    if number.abs() < 1e-10 && number.to_bits().trailing_zeros() >= 44 {
+        return Value::Int(0);
+    }
     // A large sum of money keeps its cents.
     let text = match number.abs() < 1e9 {
         true => format!("{number:.*e}", SHOWN_DIGITS - 1),

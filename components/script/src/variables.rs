@@ -58,7 +58,7 @@ impl<'a> Variables<'a> {
         let before = match self.state.0.get(&name) {
             Some(slot) => Cow::Borrowed(slot),
             None => Cow::Owned(match values::to_stored(&name, initial)? {
-                Value::List(items) => Slot::Many(Rows::numbered(items)),
+                Value::List(items) => Slot::Many(rows::samples(items)),
                 value => Slot::Single(value),
             }),
         };

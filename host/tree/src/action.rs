@@ -1,5 +1,7 @@
 //! Actions on controls, and the checks that every one passes before a program sees it.
 
+use std::num::IntErrorKind::{NegOverflow, PosOverflow};
+
 use crate::{Node, NodeId, Role, Value};
 
 /// The controls that a refusal lists, so that its reader can try again.
@@ -131,6 +133,12 @@ impl Node {
         let typed = typed.replace('\u{2212}', "-");
         let value = match (typed.parse::<i64>(), typed.parse::<f64>()) {
             (Ok(whole), _) => Value::Int(whole),
+            (Err(error), _)
+                if matches!(error.kind(), PosOverflow | NegOverflow)
+                    && !typed.contains(['.', 'e', 'E']) =>
+            {
+                return Err("a number of at most 18 digits, or one with an exponent".to_owned());
+            }
             (_, Ok(real)) if real.fract() == 0.0 && real.abs() < 1e15 => Value::Int(real as i64),
             (_, Ok(real)) if real.is_finite() => Value::Float(real),
             // 1,250 is a thousand and more in one country and a fraction in the next.

@@ -123,7 +123,7 @@ impl fmt::Display for Value {
             Self::None => Ok(()),
             Self::Bool(flag) => write!(f, "{flag}"),
             Self::Int(number) => write!(f, "{number}"),
-            Self::Float(number) if *number != 0.0 && !(1e-7..1e21).contains(&number.abs()) => {
+            Self::Float(number) if *number != 0.0 && !(1e-7..1e18).contains(&number.abs()) => {
                 write!(f, "{number:e}")
             }
             Self::Float(number) => write!(f, "{number}"),

@@ -5,7 +5,7 @@ use monty_types::MontyObject;
 
 use super::{Arguments, Returned};
 use crate::pass::Pass;
-use crate::values::{to_python, to_shown};
+use crate::values::{tidy, to_python, to_shown};
 
 /// Steps that a slider over real numbers has at least.
 const SLIDER_STEPS: f64 = 100.0;
@@ -80,6 +80,11 @@ fn numeric(
         };
         Some(fitted.clone())
     };
+    let value = value
+        .as_number()
+        .filter(|_| is_real)
+        .and_then(|it| tidy(it).as_number())
+        .map_or(value, Value::Float);
     let node = node.with_value(fit(&value).unwrap_or(value));
     Ok(match pass.input(node, arguments.initial().1, fit) {
         Value::Int(whole) if is_real => MontyObject::float(whole as f64),

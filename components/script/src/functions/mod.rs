@@ -99,8 +99,8 @@ pub const FUNCTIONS: &[Function] = &[
     },
     Function {
         group: OUTPUTS,
-        signature: "show(*values)",
-        summary: "Text, or a table for a list of dicts. `print` does the same.",
+        signature: "show(*values, sep=None, end=None)",
+        summary: "Text, or a table for a list of dicts. `print` does the same; `end` is ignored.",
         native: Some(outputs::show),
     },
     Function {

@@ -38,10 +38,8 @@ pub fn show(pass: &mut Pass, arguments: &Arguments) -> Returned {
         return add(pass, table_node(String::new(), rows.clone(), &[])?);
     }
     let parts: Vec<_> = values.iter().map(Value::to_string).collect();
-    add(
-        pass,
-        Node::new(Role::Text, "").with_value(tidy_text(&parts.join(" "))),
-    )
+    let text = parts.join(arguments.optional("sep")?.as_text().unwrap_or(" "));
+    add(pass, Node::new(Role::Text, "").with_value(tidy_text(&text)))
 }
 
 pub fn metric(pass: &mut Pass, arguments: &Arguments) -> Returned {

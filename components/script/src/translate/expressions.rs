@@ -2,14 +2,14 @@
 
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal, walk_node};
 use ruff_python_ast::{AnyNodeRef, Comprehension, Expr, ExprCall};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::Translator;
 use super::flow::Names;
 use crate::functions::{CONTROLS, Function};
 
 /// Built-in functions whose names people give to variables.
-const BUILTINS: &[&str] = &[
+pub const BUILTINS: &[&str] = &[
     "abs", "all", "any", "bin", "dict", "filter", "float", "format", "hash", "hex", "id", "int",
     "len", "list", "map", "max", "min", "next", "oct", "range", "repr", "reversed", "round", "set",
     "sorted", "str", "sum", "tuple", "type", "zip",
@@ -72,18 +72,24 @@ impl Translator<'_> {
         text + &self.source[TextRange::new(copied, range.end())]
     }
 
-    /// The name under which a variable runs. One called `sum` must not hide the function.
-    pub(super) fn variable(&self, name: &str) -> String {
-        if BUILTINS.contains(&name) && self.flow.assigns(name) && !self.flow.is_parameter(name) {
-            format!("{name}_")
-        } else {
-            name.to_owned()
+    /// The name under which a global variable runs. One called `sum` must not hide the function.
+    pub(super) fn global(&self, name: &str) -> String {
+        match BUILTINS.contains(&name) && self.scopes.is_global(name) {
+            true => format!("{name}_"),
+            false => name.to_owned(),
+        }
+    }
+
+    pub(super) fn variable(&self, name: &str, at: TextSize) -> String {
+        match self.scopes.is_local(name, at) {
+            true => name.to_owned(),
+            false => self.global(name),
         }
     }
 
     pub(super) fn expression(&self, expression: &Expr) -> String {
         let rewritten = match expression {
-            Expr::Name(name) => Some(self.variable(&name.id)),
+            Expr::Name(name) => Some(self.variable(&name.id, name.start())),
             Expr::Call(call) => self.call(call),
             Expr::Attribute(attribute) => {
                 let member = attribute.attr.as_str();
@@ -97,6 +103,11 @@ impl Translator<'_> {
             Expr::ListComp(it) => Some(self.comprehension(expression, &it.generators)),
             Expr::DictComp(it) => Some(self.comprehension(expression, &it.generators)),
             Expr::Generator(it) => Some(self.comprehension(expression, &it.generators)),
+            Expr::BoolOp(_) | Expr::Compare(_) | Expr::UnaryOp(_) => {
+                Some(self.splice(expression, expression.range(), |part| {
+                    self.part_or_test(part, Some(part))
+                }))
+            }
             Expr::If(choice) => Some(self.splice(expression, expression.range(), |part| {
                 self.part_or_test(part, Some(&choice.test))
             })),
@@ -120,8 +131,17 @@ impl Translator<'_> {
         let arguments = |rewrite: &dyn Fn(&Expr) -> String| {
             self.splice(&call.arguments, call.arguments.range(), rewrite)
         };
+        // A parameter may hold a function, though not one that is given a label.
+        let has_label = call
+            .arguments
+            .args
+            .first()
+            .is_some_and(Expr::is_string_literal_expr);
+        let is_own = |name: &str| {
+            self.flow.defines(name) || (!has_label && self.scopes.is_parameter(name, call.start()))
+        };
         let name = match (&*call.func, &call.arguments.args[..]) {
-            (Expr::Name(name), _) if !self.flow.defines(&name.id) => name.id.as_str(),
+            (Expr::Name(name), _) if !is_own(&name.id) => name.id.as_str(),
             (Expr::Attribute(method), [item @ Expr::Name(_)])
                 if method.attr.as_str() == "remove" =>
             {
@@ -165,33 +185,9 @@ impl Translator<'_> {
             around.rev().fold(text, |inner, it| {
                 format!(
                     "_in_row(lambda: ({inner}), {})",
-                    self.row(&it.target, &it.iter)
+                    self.row(&it.target, &it.iter, &Names::of(whole))
                 )
             })
         })
-    }
-
-    /// The arguments of `_Row` for a loop: the lists that it reads, and what may identify its row.
-    pub(super) fn row(&self, target: &Expr, source: &Expr) -> String {
-        let read = Names::of(source).read;
-        let lists: Vec<_> = read.intersection(&self.flow.state_names).cloned().collect();
-        let mut variables = Vec::new();
-        let mut pending = vec![target];
-        while let Some(target) = pending.pop() {
-            match target {
-                Expr::Name(name) => variables.push(self.variable(&name.id)),
-                Expr::Tuple(parts) => pending.extend(parts.iter().rev()),
-                _ => {}
-            }
-        }
-        if read.contains("enumerate()") && variables.len() > 1 {
-            variables.remove(0);
-        } else if let ([list], [index]) = (&lists[..], &mut variables[..])
-            && read.contains("range()")
-            && read.contains("len()")
-        {
-            *index = format!("_item_at({}, {index})", self.variable(list));
-        }
-        format!("{:?}, {}", lists.join(" "), variables.join(", "))
     }
 }

@@ -38,6 +38,8 @@ pub struct Names {
     pub assigned: BTreeSet<String>,
     /// Variables whose object is changed in place.
     pub mutated: BTreeSet<String>,
+    /// Each `items[index]` in which both are variables.
+    pub indexed: Vec<(String, String)>,
 }
 
 impl Names {
@@ -69,8 +71,14 @@ impl<'a> SourceOrderVisitor<'a> for Names {
             }
             AnyNodeRef::ExprName(name) => drop(self.assigned.insert(name.id.to_string())),
             AnyNodeRef::ExprAttribute(part) => drop(self.read.insert(format!(".{}", part.attr))),
-            AnyNodeRef::ExprSubscript(part) if part.ctx != ExprContext::Load => {
-                self.mutate(&part.value);
+            AnyNodeRef::ExprSubscript(part) => {
+                if part.ctx != ExprContext::Load {
+                    self.mutate(&part.value);
+                }
+                if let (Expr::Name(items), Expr::Name(index)) = (&*part.value, &*part.slice) {
+                    self.indexed
+                        .push((items.id.to_string(), index.id.to_string()));
+                }
             }
             AnyNodeRef::ExprCall(call) => match &*call.func {
                 Expr::Name(name) => drop(self.read.insert(format!("{}()", name.id))),
@@ -119,6 +127,8 @@ pub struct Flow {
     pub by_press: Dependents,
     /// Calls that may draw a control.
     pub controls: Dependents,
+    /// Calls that do.
+    pub direct_controls: Dependents,
 }
 
 impl Flow {
@@ -142,6 +152,7 @@ impl Flow {
             .definitions
             .keys()
             .flat_map(|it| [format!("{it}()"), format!(".{it}")]);
+        flow.direct_controls = Dependents(calls_in(&[CONTROLS]).collect());
         flow.controls = Dependents(calls_in(&[CONTROLS]).chain(own_calls).collect());
         flow
     }
@@ -150,17 +161,8 @@ impl Flow {
         self.definitions.contains_key(name)
     }
 
-    pub fn assigns(&self, name: &str) -> bool {
-        self.all.assigned.contains(name)
-    }
-
-    pub fn is_parameter(&self, name: &str) -> bool {
-        self.definitions.values().flatten().any(|it| it == name)
-    }
-
-    /// Whether the program reads `name` and never assigns it.
-    pub fn is_free(&self, name: &str) -> bool {
-        self.all.read.contains(name) && !self.assigns(name)
+    pub fn reads(&self, name: &str) -> bool {
+        self.all.read.contains(name)
     }
 
     fn spread(&self, seeds: impl Iterator<Item = String>) -> Dependents {

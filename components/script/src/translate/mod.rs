@@ -5,6 +5,8 @@
 
 mod expressions;
 mod flow;
+mod loops;
+mod scopes;
 mod statements;
 
 use std::collections::BTreeSet;
@@ -14,6 +16,7 @@ use ruff_python_ast::Stmt;
 use ruff_text_size::TextSize;
 
 use self::flow::Flow;
+use self::scopes::Scopes;
 
 const PRELUDE: &str = include_str!("../prelude.py");
 
@@ -23,7 +26,7 @@ const IMPLICIT_IMPORTS: &[(&str, &[&str])] = &[
         "import",
         &["math", "random", "re", "json", "datetime", "time"],
     ),
-    ("from datetime import", &["timedelta"]),
+    ("from datetime import", &["date", "timedelta"]),
     (
         "from math import",
         &["pi", "sqrt", "sin", "cos", "tan", "floor", "ceil"],
@@ -34,10 +37,17 @@ const IMPLICIT_IMPORTS: &[(&str, &[&str])] = &[
 /// A form of the program. Statements are identified by their offset in the source.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
-    /// Leaves these statements out.
+    /// Runs these statements only under a pressed button.
     Without(BTreeSet<u32>),
     /// Reports each statement that changes one of these state variables.
-    Watching(Vec<String>),
+    Watching(Vec<String>, Watch),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Watch {
+    AnyChange,
+    /// Only a change that makes the variable shorter.
+    Loss,
 }
 
 impl Variant {
@@ -55,6 +65,7 @@ struct Translator<'a> {
     source: &'a str,
     line_starts: Vec<usize>,
     flow: Flow,
+    scopes: Scopes,
     variant: &'a Variant,
     output: Translation,
 }
@@ -77,6 +88,7 @@ pub fn translate(source: &str, variant: &Variant) -> Result<Translation, Fault> 
         source,
         line_starts,
         flow: Flow::of(module.suite()),
+        scopes: Scopes::of(module.suite()),
         variant,
         output: Translation {
             code: String::new(),
@@ -97,15 +109,36 @@ impl Translator<'_> {
         self.emit(0, 0, PRELUDE);
         for (import, names) in IMPLICIT_IMPORTS {
             for name in *names {
-                if self.flow.is_free(name) {
+                if self.flow.reads(name) && !self.scopes.is_global(name) {
                     self.emit(0, 0, &format!("{import} {name}"));
                 }
+            }
+        }
+        for builtin in expressions::BUILTINS {
+            let variable = self.global(builtin);
+            if variable != *builtin {
+                self.emit(0, 0, &format!("{variable} = {builtin}"));
+            }
+        }
+        if let Variant::Watching(names, watch) = self.variant {
+            let function = if *watch == Watch::Loss {
+                "_watch_length"
+            } else {
+                "_watch"
+            };
+            self.emit(0, 0, "def _after(_statement):");
+            for name in names {
+                let line = format!(
+                    "if {name:?} in _declared: {function}(_statement, {name:?}, {})",
+                    self.global(name)
+                );
+                self.emit(1, 0, &line);
             }
         }
         self.body(body, statements::Place::TOP);
         self.output.state_names = self.flow.state_names.iter().cloned().collect();
         for name in self.output.state_names.clone() {
-            let variable = self.variable(&name);
+            let variable = self.global(&name);
             let line = format!(
                 "if {name:?} in _wanted and {name:?} in _declared: _keep({name:?}, {variable})"
             );

@@ -1,6 +1,6 @@
 //! Prints statements again, with the marks and guards that a pass needs around them.
 
-use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtFor, StmtIf, StmtTry};
+use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtIf, StmtTry, UnaryOp};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::flow::{Names, declarations};
@@ -9,28 +9,29 @@ use super::{Translator, Variant};
 /// Where a statement stands.
 #[derive(Clone, Copy)]
 pub struct Place {
-    depth: usize,
+    pub depth: usize,
     /// Whether the program goes on after the statement fails. Not so where the failure must reach
     /// a handler or a caller, or where going on could keep a `while` loop from ending.
     guarded: bool,
-    in_function: bool,
+    /// The body of a class holds only definitions.
+    in_class: bool,
 }
 
 impl Place {
     pub const TOP: Self = Self {
         depth: 0,
         guarded: true,
-        in_function: false,
+        in_class: false,
     };
 
-    fn deeper(self) -> Self {
+    pub(super) fn deeper(self) -> Self {
         Self {
             depth: self.depth + 1,
             ..self
         }
     }
 
-    fn unguarded(self) -> Self {
+    pub(super) fn unguarded(self) -> Self {
         Self {
             guarded: false,
             ..self
@@ -40,11 +41,16 @@ impl Place {
 
 impl Translator<'_> {
     pub(super) fn body(&mut self, body: &[Stmt], place: Place) {
-        for statement in body {
+        for (position, statement) in body.iter().enumerate() {
+            // After `if not button(...): return`, the rest is the button's block.
+            if position > 0 && self.leaves_unless_pressed(&body[position - 1]) {
+                return self.block(statement.start(), &body[position..], place);
+            }
             let cannot_fail = matches!(
                 statement,
                 Stmt::FunctionDef(_)
                     | Stmt::Global(_)
+                    | Stmt::Nonlocal(_)
                     | Stmt::Break(_)
                     | Stmt::Continue(_)
                     | Stmt::Pass(_)
@@ -66,28 +72,53 @@ impl Translator<'_> {
         self.statement(statement, place.deeper());
         self.emit(place.depth, line, "except Exception as _error:");
         self.emit(place.depth + 1, line, &format!("_failed({line}, _error)"));
-        for name in Names::of(statement).written() {
-            if !self.flow.state_names.contains(name) {
-                self.emit(
-                    place.depth + 1,
-                    line,
-                    &format!("{} = _UNKNOWN", self.variable(name)),
-                );
-            }
+        // Inside a function, an assignment would make a local of what was only changed in place.
+        let names = Names::of(statement);
+        let is_own = |name: &&String| {
+            names.assigned.contains(*name) || !self.scopes.is_in_function(statement.start())
+        };
+        let unknown = names
+            .written()
+            .filter(|name| !self.flow.state_names.contains(*name))
+            .filter(is_own);
+        for name in unknown
+            .map(|name| self.variable(name, statement.start()))
+            .collect::<Vec<_>>()
+        {
+            self.emit(place.depth + 1, line, &format!("{name} = _UNKNOWN"));
         }
+        if statement.is_return_stmt() {
+            self.emit(place.depth + 1, line, "return _UNKNOWN");
+        }
+    }
+
+    /// Whether `test` is of the form `not pressed`.
+    fn is_unpressed(&self, test: &Expr) -> bool {
+        matches!(test, Expr::UnaryOp(it) if it.op == UnaryOp::Not) && self.flow.by_press.reach(test)
+    }
+
+    fn leaves_unless_pressed(&self, statement: &Stmt) -> bool {
+        statement.as_if_stmt().is_some_and(|choice| {
+            let leaves = matches!(
+                choice.body.last(),
+                Some(Stmt::Return(_) | Stmt::Continue(_))
+            );
+            leaves && choice.elif_else_clauses.is_empty() && self.is_unpressed(&choice.test)
+        })
+    }
+
+    fn block(&mut self, start: TextSize, body: &[Stmt], place: Place) {
+        self.keyword_clause(&format!("with _Block({}):", start.to_u32()), body, place);
     }
 
     fn statement(&mut self, statement: &Stmt, place: Place) {
         let start = statement.start();
         match statement {
             Stmt::If(choice) => self.choice(statement, choice, place),
-            Stmt::For(each) => self.each(statement, each, place),
+            Stmt::For(each) => self.for_loop(statement, each, place),
             Stmt::Try(attempt) => self.attempt(statement, attempt, place),
             Stmt::With(it) => self.clause(statement, start, &it.body, place),
-            Stmt::While(it) => {
-                self.clause(statement, start, &it.body, place.unguarded());
-                self.keyword_clause("else:", &it.orelse, place);
-            }
+            Stmt::While(repeat) => self.while_loop(statement, repeat, place),
             Stmt::FunctionDef(it) => self.definition(statement, &it.body, place),
             Stmt::ClassDef(it) => self.definition(statement, &it.body, place),
             Stmt::Match(it) => {
@@ -101,7 +132,13 @@ impl Translator<'_> {
         }
     }
 
-    fn header(&mut self, statement: &Stmt, range: TextRange, test: Option<&Expr>, place: Place) {
+    pub(super) fn header(
+        &mut self,
+        statement: &Stmt,
+        range: TextRange,
+        test: Option<&Expr>,
+        place: Place,
+    ) {
         let text = self.splice(statement, range, |part| self.part_or_test(part, test));
         // A decorator is a line of its own, which must be indented like the definition.
         let margin = self.source[..range.start().to_usize()]
@@ -123,7 +160,7 @@ impl Translator<'_> {
         self.body(body, place.deeper());
     }
 
-    fn keyword_clause(&mut self, header: &str, body: &[Stmt], place: Place) {
+    pub(super) fn keyword_clause(&mut self, header: &str, body: &[Stmt], place: Place) {
         if let Some(first) = body.first() {
             self.emit(place.depth, self.line(first.start()), header);
             self.body(body, place.deeper());
@@ -131,9 +168,12 @@ impl Translator<'_> {
     }
 
     fn definition(&mut self, statement: &Stmt, body: &[Stmt], place: Place) {
+        // A function that draws controls is a part of the page, and goes on after a failure like it.
+        let in_class = statement.is_class_def_stmt();
         let place = Place {
-            in_function: true,
-            ..place.unguarded()
+            depth: place.depth,
+            guarded: !in_class && self.flow.direct_controls.reach(statement),
+            in_class,
         };
         self.header(
             statement,
@@ -143,11 +183,7 @@ impl Translator<'_> {
         );
         // State declared in a function is still read when the whole program has run.
         for (name, _) in body.iter().flat_map(|it| declarations(it.into())) {
-            self.emit(
-                place.depth + 1,
-                0,
-                &format!("global {}", self.variable(name)),
-            );
+            self.emit(place.depth + 1, 0, &format!("global {}", self.global(name)));
         }
         self.body(body, place.deeper());
     }
@@ -166,13 +202,13 @@ impl Translator<'_> {
                 continue;
             }
             self.header(statement, header_range(start, body), test, place);
-            if test.is_some_and(|test| self.flow.by_press.reach(test)) {
+            let is_block = match test {
+                Some(test) => self.flow.by_press.reach(test) && !self.is_unpressed(test),
+                None => self.is_unpressed(&choice.test) && choice.elif_else_clauses.len() == 1,
+            };
+            if is_block {
                 blocks.push(start.to_u32());
-                self.keyword_clause(
-                    &format!("with _Block({}):", start.to_u32()),
-                    body,
-                    place.deeper(),
-                );
+                self.block(start, body, place.deeper());
             } else {
                 self.body(body, place.deeper());
             }
@@ -180,22 +216,6 @@ impl Translator<'_> {
         if !blocks.is_empty() {
             self.emit(place.depth, 0, &format!("_host_replay({blocks:?})"));
         }
-    }
-
-    fn each(&mut self, statement: &Stmt, each: &StmtFor, place: Place) {
-        self.header(
-            statement,
-            header_range(each.start(), &each.body),
-            None,
-            place,
-        );
-        if each.body.iter().any(|it| self.flow.controls.reach(it)) {
-            let header = format!("with _Row({}):", self.row(&each.target, &each.iter));
-            self.keyword_clause(&header, &each.body, place.deeper());
-        } else {
-            self.body(&each.body, place.deeper());
-        }
-        self.keyword_clause("else:", &each.orelse, place);
     }
 
     fn attempt(&mut self, statement: &Stmt, attempt: &StmtTry, place: Place) {
@@ -210,8 +230,10 @@ impl Translator<'_> {
 
     fn simple(&mut self, statement: &Stmt, place: Place) {
         let (number, line) = (statement.start().to_u32(), self.line(statement.start()));
+        let mut depth = place.depth;
         if matches!(self.variant, Variant::Without(numbers) if numbers.contains(&number)) {
-            return self.emit(place.depth, line, "pass");
+            self.emit(depth, line, "if _host_is_under_press():");
+            depth += 1;
         }
         let declared = declarations(statement.into());
         let text = match statement {
@@ -224,20 +246,13 @@ impl Translator<'_> {
             Stmt::Delete(delete) => join(delete.targets.iter().map(|it| self.deletion(it)), "; "),
             Stmt::Global(it) => format!(
                 "global {}",
-                join(it.names.iter().map(|it| self.variable(it)), ", ")
+                join(it.names.iter().map(|it| self.global(it)), ", ")
             ),
             _ => self.splice(statement, statement.range(), |part| self.expression(part)),
         };
-        self.emit(place.depth, line, &text);
-        if let (Variant::Watching(names), false) = (self.variant, place.in_function) {
-            for name in names {
-                let watch = format!("_watch({number}, {name:?}, {})", self.variable(name));
-                self.emit(
-                    place.depth,
-                    line,
-                    &format!("if {name:?} in _declared: {watch}"),
-                );
-            }
+        self.emit(depth, line, &text);
+        if matches!(self.variant, Variant::Watching(..)) && !place.in_class {
+            self.emit(depth, line, &format!("_after({number})"));
         }
     }
 
@@ -247,7 +262,7 @@ impl Translator<'_> {
             false => "False",
         };
         let initial = initial.map_or("None".to_owned(), |it| self.expression(it));
-        let variable = self.variable(name);
+        let variable = self.global(name);
         let first = format!("_state({name:?}, {by_chance}, lambda: ({initial}))");
         format!("{variable} = {variable} if {name:?} in _declared else {first}")
     }
@@ -268,7 +283,7 @@ impl Translator<'_> {
     }
 }
 
-fn header_range(start: TextSize, body: &[Stmt]) -> TextRange {
+pub(super) fn header_range(start: TextSize, body: &[Stmt]) -> TextRange {
     TextRange::new(start, body.first().map_or(start, Ranged::start))
 }
 
