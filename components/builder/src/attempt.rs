@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use diorama_sdk::agent::Task;
 use diorama_sdk::chat::Constraint;
-use diorama_sdk::tree::Fault;
+use diorama_sdk::tree::{Fault, Node, Role};
 
-use crate::exercise::exercise;
-use crate::python::{self, enclosing, indent, is_blank, is_header};
-use crate::review::review;
+use crate::exercise::{Findings, exercise};
+use crate::python::{self, enclosing, indent, is_blank, is_header, names};
+use crate::review::{Remedy, only_adds, review, says_nothing_new};
 use crate::writer::{Writer, Written};
 use crate::{prompt, repair};
 
@@ -21,15 +21,16 @@ const MAX_FAILURES: usize = 10;
 /// Tokens that an attempt may write, beyond the length of the program that it changes.
 const TOKEN_BUDGET: u32 = 700;
 
-/// How often the end of the text is refused so that a flaw may be mended.
-const MAX_EXTENSIONS: usize = 3;
+/// Tries at mending what the review finds.
+const MAX_REMEDIES: usize = 3;
 
 const RETRY_TEMPERATURE: f32 = 0.7;
 
-/// Habits from other toolkits, and from chat, that never lead to a working world.
+/// Habits from other toolkits and from chat, and comments, which a small model writes instead of code.
 const NEVER: &[&str] = &[
     "```",
-    "input(",
+    "\n#",
+    " # ",
     "tkinter",
     "streamlit",
     "matplotlib",
@@ -47,6 +48,8 @@ pub struct Draft {
 struct Attempt<'a> {
     task: &'a Task,
     writer: Writer,
+    /// The statements of the program that is being changed, if one is.
+    before: Vec<String>,
     lines: Vec<String>,
     /// Whether buttons are pressed. Not so in a program whose buttons failed before the edit.
     uses_controls: bool,
@@ -76,12 +79,13 @@ pub fn run(task: &Task, number: usize) -> Result<Result<Draft, String>, String> 
             &likely.join("\n"),
             (number as u64) << 32,
         )?,
+        before: before.map(python::statements).unwrap_or_default(),
         lines: Vec::new(),
         uses_controls: before.is_none_or(|program| exercise(program, true).is_ok()),
         setbacks: HashMap::new(),
         extension: None,
         failures: 0,
-        last_failure: String::new(),
+        last_failure: "the program never ended".to_owned(),
     };
     attempt.write()
 }
@@ -94,47 +98,133 @@ impl Attempt<'_> {
                 .program
                 .as_ref()
                 .map_or(0, |it| it.len() as u32 / 2);
-        let mut mended = Vec::new();
+        let mut tried = Vec::new();
         // The last point at which the model took the program to be whole.
         let mut finished = None;
+        let mut is_writing = true;
         while self.failures < MAX_FAILURES && self.writer.tokens_written() < budget {
-            if self.step()? {
+            if is_writing && self.step()? {
                 continue;
             }
-            let findings = match exercise(&self.lines.concat(), self.uses_controls) {
-                Ok(findings) => findings,
-                Err(fault) => {
-                    let last = self.lines.pop().unwrap_or_default();
-                    self.reject(&last, &fault);
-                    continue;
-                }
+            is_writing = true;
+            let Some(findings) = self.try_whole() else {
+                continue;
             };
             let flaws = review(self.task, &self.lines, &findings);
-            finished = match flaws.iter().find(|flaw| flaw.is_fatal) {
-                Some(flaw) => {
-                    self.last_failure = flaw.description.clone();
-                    finished
+            match flaws.iter().find(|flaw| flaw.is_fatal) {
+                Some(flaw) => self.last_failure.clone_from(&flaw.description),
+                None => {
+                    let program = format!("{}\n", self.lines.concat().trim_end());
+                    finished = Some(Draft {
+                        program,
+                        flaws: flaws.len(),
+                    });
                 }
-                None => Some(Draft {
-                    program: format!("{}\n", self.lines.concat().trim_end()),
-                    flaws: flaws.len(),
-                }),
+            }
+            let mut remedies = flaws.into_iter().flat_map(|flaw| flaw.remedies);
+            let Some(remedy) =
+                remedies.find(|it| tried.len() < MAX_REMEDIES && !tried.contains(it))
+            else {
+                break;
             };
-            let mut mendable = flaws
-                .into_iter()
-                .filter(|flaw| !mended.contains(&flaw.description));
-            match mendable.find_map(|flaw| Some((flaw.opening?, flaw.description))) {
-                Some((opening, description)) if mended.len() < MAX_EXTENSIONS => {
-                    self.extension = Some((self.lines.len(), opening));
-                    mended.push(description);
+            tried.push(remedy.clone());
+            match remedy {
+                Remedy::Append(opening) => self.extension = Some((self.lines.len(), opening)),
+                Remedy::Rewrite(position, opening) => {
+                    self.rewrite(position, &opening)?;
+                    is_writing = false;
                 }
-                _ => break,
             }
         }
-        if self.last_failure.is_empty() {
-            "the program never ended".clone_into(&mut self.last_failure);
+        Ok(finished
+            .or_else(|| self.unfinished())
+            .ok_or(self.last_failure.clone()))
+    }
+
+    /// What passed of a new program that never came to an end, if that is something to use.
+    fn unfinished(&self) -> Option<Draft> {
+        let last = self
+            .lines
+            .iter()
+            .rposition(|line| !is_header(line) && !is_blank(line))
+            .filter(|_| self.before.is_empty())?;
+        let lines = &self.lines[..=last];
+        let findings = exercise(&lines.concat(), self.uses_controls).ok()?;
+        let is_output = |node: &Node| {
+            [Role::Metric, Role::Text, Role::Table, Role::Chart]
+                .iter()
+                .any(|role| node.is(*role))
+        };
+        findings
+            .trees
+            .iter()
+            .flat_map(Node::walk)
+            .any(is_output)
+            .then(|| Draft {
+                program: lines.concat(),
+                flaws: review(self.task, lines, &findings).len() + 1,
+            })
+    }
+
+    /// Tries a program that the model has ended. If it fails, its last statement is taken back.
+    fn try_whole(&mut self) -> Option<Findings> {
+        if only_adds(self.task) && !self.before.is_empty() {
+            let restored = repair::with_lost_outputs(&self.before, &self.lines);
+            if restored != self.lines && exercise(&restored.concat(), self.uses_controls).is_ok() {
+                self.lines = restored;
+            }
         }
-        Ok(finished.ok_or(self.last_failure.clone()))
+        let tried = exercise(&self.lines.concat(), self.uses_controls);
+        if let Err(fault) = &tried {
+            let last = self.lines.pop().unwrap_or_default();
+            self.reject(&last, fault);
+        }
+        tried.ok()
+    }
+
+    fn constraint(&self, may_end: bool, avoid: Vec<String>) -> Constraint {
+        let never = NEVER
+            .iter()
+            .filter(|text| !self.before.concat().contains(**text));
+        Constraint {
+            may_end,
+            avoid: never.map(|text| text.to_string()).chain(avoid).collect(),
+        }
+    }
+
+    /// Has one statement written again, and keeps the new one if the program still works.
+    fn rewrite(&mut self, position: usize, opening: &str) -> Result<(), String> {
+        let constraint = self.constraint(false, Vec::new());
+        for temperature in [0.0, RETRY_TEMPERATURE] {
+            let written = self.writer.write(
+                &self.lines[..position].concat(),
+                opening,
+                temperature,
+                &constraint,
+            )?;
+            if let Written::Statement(statement) = written {
+                let lines = [
+                    &self.lines[..position],
+                    &[statement],
+                    &self.lines[position + 1..],
+                ]
+                .concat();
+                let is_alike = |it: &[String]| {
+                    (
+                        names(&it[position]).first().map(|it| it.to_string()),
+                        indent(&it[position]),
+                    )
+                };
+                if lines != self.lines
+                    && is_alike(&lines) == is_alike(&self.lines)
+                    && exercise(&lines.concat(), self.uses_controls).is_ok()
+                {
+                    self.lines = lines;
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Has one statement written and tried. Returns `false` at the end of the program.
@@ -144,16 +234,15 @@ impl Attempt<'_> {
         let extension = self.extension.as_ref().filter(|(at, _)| *at == position);
         let opening = match extension {
             Some((_, opening)) => opening.as_str(),
-            None if position == 0 && self.task.program.is_none() => "title(\"",
+            None if position == 0 && self.before.is_empty() => "title(\"",
             None => "",
         };
-        let is_open = self.lines.last().is_none_or(|line| is_header(line));
-        let before = self.task.program.as_deref().unwrap_or_default();
-        let never = NEVER.iter().filter(|text| !before.contains(**text));
-        let constraint = Constraint {
-            may_end: !is_open && extension.is_none() && tries == 0,
-            avoid: never.map(|text| text.to_string()).chain(avoid).collect(),
-        };
+        let is_open = self
+            .lines
+            .iter()
+            .rfind(|line| !is_blank(line))
+            .is_none_or(|line| is_header(line));
+        let constraint = self.constraint(!is_open && extension.is_none(), avoid);
         let temperature = if tries == 0 { 0.0 } else { RETRY_TEMPERATURE };
         match self
             .writer
@@ -163,8 +252,12 @@ impl Attempt<'_> {
             Written::Endless(text) => self.reject(&text, &Fault::new("the statement never ended")),
             Written::Statement(statement) if self.is_repeat(&statement) => return Ok(false),
             Written::Statement(statement) => match self.try_with(&statement) {
+                // The statement took the place of an earlier one, and the model would write it again.
+                Ok(lines) if lines.len() == position => {
+                    self.lines = lines;
+                    return Ok(false);
+                }
                 Ok(lines) => {
-                    // A statement that was moved up leaves the same place to be written again.
                     self.setbacks.retain(|at, _| *at <= position);
                     self.lines = lines;
                 }
@@ -177,24 +270,16 @@ impl Attempt<'_> {
     /// A model that has nothing left to say starts again.
     fn is_repeat(&self, statement: &str) -> bool {
         let count = |lines: &[String]| lines.iter().filter(|line| *line == statement).count();
-        let allowed = self
-            .task
-            .program
-            .as_deref()
-            .map_or(0, |it| count(&python::statements(it)));
+        let allowed = count(&self.before);
         let is_clause = statement.starts_with("else") || statement.starts_with("try");
         let is_whole = indent(statement) == 0 && !is_blank(statement) && !is_clause;
         let may_recur = is_header(statement) && !python::calls(statement, "button");
-        is_whole && count(&self.lines) >= allowed.max(1) + usize::from(may_recur)
+        (is_whole && count(&self.lines) >= allowed.max(1) + usize::from(may_recur))
+            || (self.before.is_empty() && says_nothing_new(&self.lines, statement))
     }
 
     fn try_with(&self, statement: &str) -> Result<Vec<String>, Fault> {
-        let unchanged = self.task.program.as_deref().is_some_and(|program| {
-            python::statements(program)
-                .iter()
-                .any(|line| line == statement)
-        });
-        let lines = match unchanged {
+        let lines = match self.before.iter().any(|line| line == statement) {
             true => [&self.lines[..], &[statement.to_owned()]].concat(),
             false => repair::extend(&self.lines, statement).map_err(Fault::new)?,
         };

@@ -12,6 +12,11 @@ const STEM_LENGTH: usize = 5;
 /// How much a word counts in an example's program, against 1 in its request.
 const PROGRAM_WEIGHT: f64 = 0.35;
 
+/// Words that say whether a request is for something that works a result out or that keeps data.
+/// An example of the right build helps more than one on the right subject.
+const WORKS_OUT: &str = "calculator calculate compute convert converter formula";
+const KEEPS: &str = "track log record keep tally journal diary save history";
+
 #[derive(Clone, Copy)]
 pub struct Example {
     pub request: &'static str,
@@ -43,7 +48,12 @@ pub fn fixed() -> Vec<Example> {
 
 /// The examples of new worlds or of edits, the one most like `request` first.
 pub fn by_likeness(request: &str, is_edit: bool) -> Vec<Example> {
-    let examples = parse(if is_edit { EDIT } else { NEW });
+    let mut examples = parse(if is_edit { EDIT } else { NEW });
+    let [works_out, keeps] =
+        [WORKS_OUT, KEEPS].map(|words| !stems(words).is_disjoint(&stems(request)));
+    if !is_edit && works_out != keeps {
+        examples.retain(|example| example.program.contains("state(") == keeps);
+    }
     let documents: Vec<BTreeMap<String, f64>> = examples
         .iter()
         .map(|example| {
@@ -75,7 +85,7 @@ pub fn by_likeness(request: &str, is_edit: bool) -> Vec<Example> {
     ranked.into_iter().map(|(_, example)| example).collect()
 }
 
-fn stems(text: &str) -> BTreeSet<String> {
+pub fn stems(text: &str) -> BTreeSet<String> {
     let lowered = text.to_lowercase();
     let words = lowered.split(|character: char| !character.is_alphabetic());
     let stem = |word: &str| {

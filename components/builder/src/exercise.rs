@@ -17,6 +17,8 @@ pub struct Findings {
     pub trees: Vec<Node>,
     /// Whether any button changed something.
     pub buttons_work: bool,
+    /// What was typed into empty boxes, if there were any.
+    pub typed: Option<String>,
 }
 
 struct User {
@@ -37,7 +39,7 @@ pub fn exercise(program: &str, uses_controls: bool) -> Result<Findings, Fault> {
         let mut user = User {
             findings: Findings {
                 trees: vec![tree.clone()],
-                buttons_work: false,
+                ..Findings::default()
             },
             trial,
             tree,
@@ -60,6 +62,7 @@ impl User {
         for input in self.controls(Role::TextInput) {
             if input.value.as_text() == Some("") {
                 self.act(&input, Some(sample.into()))?;
+                self.findings.typed = Some(sample.to_owned());
             }
         }
         self.press_buttons()?;

@@ -83,25 +83,46 @@ pub fn is_blank(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with('#')
 }
 
-pub fn calls(line: &str, function: &str) -> bool {
-    let is_call = |name: &&str| {
-        let end = name.as_ptr() as usize - line.as_ptr() as usize + name.len();
-        line[end..].starts_with('(') && !line[..end - name.len()].ends_with('.')
-    };
-    names(line)
-        .into_iter()
-        .filter(is_call)
-        .any(|name| name == function)
+/// The text of the first call to `function`, if it is whole, and where in `line` it starts.
+pub fn call<'a>(line: &'a str, function: &str) -> Option<(usize, &'a str)> {
+    let offsets = names(line).into_iter().filter(|name| *name == function);
+    let mut offsets = offsets.map(|name| name.as_ptr() as usize - line.as_ptr() as usize);
+    let start = offsets
+        .find(|at| line[at + function.len()..].starts_with('(') && !line[..*at].ends_with('.'))?;
+    let mut calls = line[start..]
+        .match_indices(')')
+        .map(|(end, _)| &line[start..=start + end]);
+    calls
+        .find(|text| statement_length(&format!("{text}\n")) == Some(text.len() + 1))
+        .map(|text| (start, text))
 }
 
-pub fn creates_input(line: &str) -> bool {
-    INPUTS.iter().any(|input| calls(line, input))
+pub fn calls(line: &str, function: &str) -> bool {
+    call(line, function).is_some()
+}
+
+/// The first call in `line` that creates an input.
+pub fn input_call(line: &str) -> Option<&str> {
+    INPUTS
+        .iter()
+        .filter_map(|input| call(line, input))
+        .min()
+        .map(|(_, text)| text)
+}
+
+/// The literal first argument of a call, with its quotes.
+pub fn label(call: &str) -> Option<&str> {
+    let arguments = call.split_once('(')?.1;
+    arguments
+        .starts_with(['"', '\''])
+        .then(|| arguments.get(..string_length(arguments)?))?
 }
 
 /// The two sides of `name = value`.
 pub fn assignment(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.trim().split_once(" = ")?;
-    (names(name) == [name]).then_some((name, value))
+    let (name, value) = line.split_once('=')?;
+    let name = name.trim();
+    (names(name) == [name] && !value.starts_with('=')).then_some((name, value.trim()))
 }
 
 /// The variable that a statement assigns or changes in place.

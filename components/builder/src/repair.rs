@@ -1,50 +1,165 @@
 //! Adds a statement to a program as the model meant it, where it is clear what that was.
 
-use crate::python::{assignment, calls, creates_input, enclosing, indent, is_header, target};
+use crate::python::{
+    assignment, call, calls, enclosing, indent, input_call, is_header, label, names, target,
+};
 
 /// `lines` with `statement` added, or why it cannot be.
 pub fn extend(lines: &[String], statement: &str) -> Result<Vec<String>, String> {
     let mut lines = lines.to_vec();
-    let headers = enclosing(&lines, indent(statement));
-    let Some(&block) = headers
+    let mut statement = with_safe_average(&in_percent(&with_text_box(statement)));
+    if input_call(&statement)
+        .and_then(label)
+        .is_some_and(|label| label.len() == 2)
+    {
+        return Err("an input has no label".to_owned());
+    }
+    divide_percent_once(&mut lines, &statement);
+    let headers = enclosing(&lines, indent(&statement));
+    if headers.is_empty() && replace_input(&mut lines, &statement) {
+        return Ok(lines);
+    }
+    if let Some(&block) = headers
         .iter()
         .rev()
         .find(|at| calls(&lines[**at], "button"))
-    else {
-        lines.push(statement.to_owned());
-        return Ok(lines);
-    };
-    if creates_input(statement) || calls(statement, "state") {
-        // Nobody could fill in an input that exists only while its button is pressed.
-        if is_header(statement)
-            || assignment(statement).is_none()
-            || lines[block].trim().starts_with("elif")
+    {
+        let margin = lines[block][..indent(&lines[block])].to_owned();
+        let is_declaration = assignment(&statement).is_some()
+            && (input_call(&statement).is_some() || calls(&statement, "state"));
+        if (is_declaration || input_call(&statement).is_some())
+            && lines[block].trim().starts_with("elif")
         {
             return Err("an input was created inside a button's block".to_owned());
         }
-        let margin = &lines[block][..indent(&lines[block])];
-        lines.insert(block, format!("{margin}{}", statement.trim_start()));
-        return Ok(lines);
-    }
-    if let Some(name) = target(statement) {
-        let declares = |line: &&mut String| {
-            indent(line) == 0 && assignment(line).is_some_and(|(it, _)| it == name)
-        };
-        if let Some(line) = lines[..block].iter_mut().rfind(declares) {
-            keep_as_state(line, assignment(statement).is_some())?;
+        // Nobody could fill in an input that exists only while its button is pressed.
+        if is_declaration {
+            lines.insert(block, format!("{margin}{}", statement.trim_start()));
+            return Ok(lines);
+        }
+        keep_as_state(&mut lines[..block], &statement)?;
+        for at in block.. {
+            let Some(input) = input_call(&statement) else {
+                break;
+            };
+            let name = format!("entry_{}", lines.len());
+            lines.insert(at, format!("{margin}{name} = {input}\n"));
+            statement = statement.replacen(input, &name, 1);
         }
     }
-    lines.push(statement.to_owned());
+    declare_list(&mut lines, &statement);
+    lines.push(statement);
     Ok(lines)
 }
 
+/// Python's own way to ask for text.
+fn with_text_box(statement: &str) -> String {
+    match call(statement, "input") {
+        Some((at, _)) => with_text_box(&format!(
+            "{}text{}",
+            &statement[..at],
+            &statement[at + "input".len()..]
+        )),
+        None => statement.to_owned(),
+    }
+}
+
+/// An input that is labelled in percent and set to a fraction would take 20 for 2000%.
+fn in_percent(statement: &str) -> String {
+    let rewritten = || {
+        let (name, value) = assignment(statement)?;
+        let label =
+            label(value).filter(|it| it.contains('%') || it.to_lowercase().contains("percent"))?;
+        let default = value
+            .strip_prefix("number(")?
+            .strip_prefix(label)?
+            .strip_prefix(',')?
+            .strip_suffix(')')?;
+        let fraction = default
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|it| 0.0 < *it && *it < 1.0)?;
+        let percent = (fraction * 1e6).round() / 1e4;
+        Some(format!(
+            "{}{name} = number({label}, {percent}) / 100\n",
+            &statement[..indent(statement)]
+        ))
+    };
+    rewritten().unwrap_or_else(|| statement.to_owned())
+}
+
+/// A percentage that was divided by 100 where it was read must not be divided again.
+fn divide_percent_once(lines: &mut [String], statement: &str) {
+    for line in lines
+        .iter_mut()
+        .filter(|line| line.ends_with(") / 100\n") && input_call(line).is_some())
+    {
+        if assignment(line)
+            .is_some_and(|(name, _)| statement.replace(' ', "").contains(&format!("{name}/100")))
+        {
+            *line = line.replace(") / 100\n", ")\n");
+        }
+    }
+}
+
+/// A list starts empty, and its average should then be 0.
+fn with_safe_average(statement: &str) -> String {
+    let divisor = statement
+        .find("/ len(")
+        .and_then(|at| call(&statement[at..], "len"));
+    match divisor.filter(|_| calls(statement, "sum") && !statement.contains(" if ")) {
+        Some((_, length)) => {
+            statement.replace(&format!("/ {length}"), &format!("/ max({length}, 1)"))
+        }
+        None => statement.to_owned(),
+    }
+}
+
+/// A second input with the label of an earlier one is meant to take its place.
+fn replace_input(lines: &mut [String], statement: &str) -> bool {
+    let Some(new) =
+        input_call(statement).filter(|new| !is_header(statement) && label(new).is_some())
+    else {
+        return false;
+    };
+    let is_alone = statement.trim() == new;
+    for line in lines {
+        let is_same_variable =
+            assignment(line).is_some_and(|(name, _)| is_alone || target(statement) == Some(name));
+        if let Some(old) =
+            input_call(line).filter(|old| is_same_variable && label(old) == label(new))
+        {
+            *line = line.replacen(old, new, 1);
+            return true;
+        }
+    }
+    false
+}
+
 /// What a button changes must be state, or the change is gone when the program next runs.
-fn keep_as_state(declaration: &mut String, is_reassigned: bool) -> Result<(), String> {
+fn keep_as_state(before: &mut [String], statement: &str) -> Result<(), String> {
+    let declares = |line: &&mut String| {
+        indent(line) == 0 && assignment(line).is_some_and(|(it, _)| Some(it) == target(statement))
+    };
+    let Some(declaration) = before.iter_mut().rfind(declares) else {
+        return Ok(());
+    };
     let Some((name, value)) = assignment(declaration).filter(|(_, value)| !calls(value, "state"))
     else {
         return Ok(());
     };
-    if creates_input(value) && !is_reassigned {
+    // A number box that buttons count up or down is a counter.
+    let counts = [" += ", " -= ", " + 1", " - 1"]
+        .iter()
+        .any(|step| statement.contains(&format!("{name}{step}")));
+    let start = value
+        .strip_prefix("number(")
+        .and_then(|it| it.strip_suffix(')')?.rsplit(", ").next());
+    let value = start
+        .filter(|it| counts && it.parse::<f64>().is_ok())
+        .unwrap_or(value);
+    if input_call(value).is_some() && assignment(statement).is_none() {
         return Err(format!(
             "a button changed `{name}`, which is an input and not state"
         ));
@@ -55,4 +170,58 @@ fn keep_as_state(declaration: &mut String, is_reassigned: bool) -> Result<(), St
         *declaration = format!("{name} = state({value})\n");
     }
     Ok(())
+}
+
+/// A list that is added to without having been made is made now, after the title.
+fn declare_list(lines: &mut Vec<String>, statement: &str) {
+    let is_new = |name: &&str| !lines.iter().any(|line| names(line).contains(name));
+    let list =
+        target(statement).filter(|name| statement.trim().starts_with(&format!("{name}.append(")));
+    if let Some(name) = list.filter(is_new) {
+        let after_title = usize::from(lines.first().is_some_and(|line| line.starts_with("title(")));
+        lines.insert(after_title, format!("{name} = state([])\n"));
+    }
+}
+
+/// `lines` with the outputs of `before` that went missing from it, each after its old neighbour.
+pub fn with_lost_outputs(before: &[String], lines: &[String]) -> Vec<String> {
+    let mut lines = lines.to_vec();
+    let head = |line: &str| {
+        (
+            names(line).first().map(|it| it.to_string()),
+            label(line).map(str::to_owned),
+        )
+    };
+    let mut place = 0;
+    for old in before {
+        match lines
+            .iter()
+            .position(|line| line == old || (is_output(old) && head(line) == head(old)))
+        {
+            Some(found) => place = found + 1,
+            None if is_output(old) => {
+                place += lines[place..]
+                    .iter()
+                    .take_while(|line| indent(line) > 0)
+                    .count();
+                lines.insert(place, old.clone());
+                place += 1;
+            }
+            None => {}
+        }
+    }
+    lines
+}
+
+fn is_output(line: &str) -> bool {
+    [
+        "metric(",
+        "table(",
+        "progress(",
+        "bar_chart(",
+        "line_chart(",
+        "pie_chart(",
+    ]
+    .iter()
+    .any(|it| line.starts_with(it))
 }

@@ -5,8 +5,8 @@ use diorama_sdk::chat::{Abilities, Constraint, Prompt, Sampling};
 
 use crate::python;
 
-/// A statement this long is the model repeating itself.
-const MAX_STATEMENT_BYTES: usize = 1200;
+/// A statement this much longer than any it was shown is the model repeating itself.
+const MAX_STATEMENT_BYTES: usize = 800;
 
 pub enum Written {
     Statement(String),
@@ -21,6 +21,7 @@ pub struct Writer {
     text: String,
     taken: usize,
     seed: u64,
+    longest_statement: usize,
 }
 
 impl Writer {
@@ -43,6 +44,11 @@ impl Writer {
             text: String::new(),
             taken: 0,
             seed,
+            longest_statement: python::statements(likely_text)
+                .iter()
+                .map(String::len)
+                .max()
+                .unwrap_or(0),
         })
     }
 
@@ -58,6 +64,9 @@ impl Writer {
         temperature: f32,
         constraint: &Constraint,
     ) -> Result<Written, String> {
+        // Whole lines in the opening only lead up to the statement.
+        let (lead, opening) = opening.split_at(opening.rfind('\n').map_or(0, |at| at + 1));
+        let program = &format!("{program}{lead}");
         if self.text[..self.taken] != *program || !opening.is_empty() {
             self.replace(&format!("{program}{opening}"))?;
         }
@@ -69,7 +78,7 @@ impl Writer {
                 self.taken += length;
                 return Ok(Written::Statement(pending[..length].to_owned()));
             }
-            if pending.len() > MAX_STATEMENT_BYTES {
+            if pending.len() > self.longest_statement + MAX_STATEMENT_BYTES {
                 self.taken = self.text.len();
                 return Ok(Written::Endless(pending.to_owned()));
             }
