@@ -93,6 +93,7 @@ impl Decoder {
         } else if tokens.is_empty() {
             return Err(Error::Run("the prompt is empty".to_owned()));
         }
+        network.reserve(tokens.len().max(prefix.len()))?;
         let held = network.shared_with(&tokens);
         let cached = prefix::prime(&mut network, &prefix, &model.folder, monitor)?.max(held);
         drop(network);

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder};
 
 use crate::error::{At, Error};
-use crate::{Monitor, Progress};
+use crate::{Monitor, Progress, catalogue, import};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 const RESPONSE_TIMEOUT: Duration = Duration::from_secs(300);
@@ -76,8 +76,32 @@ impl Hub {
         }
     }
 
+    /// Downloads what an import needs into a folder under `parent`. Returns that and the commit.
+    pub fn fetch(
+        &self,
+        repository: &str,
+        revision: Option<&str>,
+        parent: &Path,
+        monitor: &dyn Monitor,
+    ) -> Result<(PathBuf, String), Error> {
+        let listing = match catalogue::pinned(repository, revision) {
+            Some(listing) => listing.clone(),
+            None => self.list(repository, revision.unwrap_or("main"))?,
+        };
+        // A branch may move between two tries, and the files of two commits must not mix.
+        let folder = parent.join(hex::encode(&Sha256::digest(&listing.revision)[..8]));
+        fs::create_dir_all(&folder).at(&folder)?;
+        for file in &listing.files {
+            if file.name.ends_with(".safetensors") {
+                import::check(&folder)?;
+            }
+            self.download(&listing, file, &folder, monitor)?;
+        }
+        Ok((folder, listing.revision))
+    }
+
     /// Resolves a branch, tag or commit, and lists the files that an import needs.
-    pub(crate) fn list(&self, repository: &str, revision: &str) -> Result<Listing, Error> {
+    fn list(&self, repository: &str, revision: &str) -> Result<Listing, Error> {
         #[derive(Deserialize)]
         struct Info {
             sha: String,
@@ -140,7 +164,7 @@ impl Hub {
     }
 
     /// Downloads a file into `folder`, where it appears under its own name only once it is checked.
-    pub(crate) fn download(
+    fn download(
         &self,
         listing: &Listing,
         file: &RemoteFile,
@@ -205,7 +229,7 @@ impl Hub {
             request = request.header("Range", format!("bytes={done}-"));
         }
         let response = self.send(request, &file.name)?;
-        if response.status() != 206 {
+        if done > 0 && response.status() != 206 {
             output.set_len(0).at(path)?;
             done = 0;
         }

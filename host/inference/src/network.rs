@@ -15,12 +15,17 @@ use crate::{Error, Monitor, Progress};
 /// Tokens read in one run. It bounds working memory, and how long a cancellation waits.
 const CHUNK: usize = 64;
 
+/// Spare positions that the cache gets whenever it has to grow.
+const GROWTH: usize = 512;
+
 /// Computes logits, and reuses whatever the last sequence shares with the next. Going back is free:
 /// the cache is simply overwritten from there.
 pub struct Network {
     session: Session,
     binding: IoBinding,
     caches: Vec<Tensor<f16>>,
+    /// The tokens that each cache tensor has room for.
+    capacity: usize,
     pub(crate) manifest: Manifest,
     /// The tokens that the cache holds.
     tokens: Vec<u32>,
@@ -36,29 +41,50 @@ impl Network {
         let session = Session::builder(environment)?
             .with_log_level(ort::logging::LogLevel::Fatal)?
             .commit_from_file(folder.join(GRAPH_FILE))?;
-        let mut binding = session.create_binding()?;
-        let shape = [
-            1,
-            manifest.cache_heads,
-            manifest.context,
-            manifest.head_size,
-        ];
-        let mut caches = Vec::new();
-        for index in 0..2 * manifest.layers {
-            let mut cache = Tensor::<f16>::new(&Allocator::default(), shape)?;
-            binding.bind_input(format!("past.{index}"), &cache)?;
-            binding.bind_output(format!("present.{index}"), &mut cache)?;
-            caches.push(cache);
-        }
         Ok(Self {
+            binding: session.create_binding()?,
             session,
-            binding,
-            caches,
+            caches: Vec::new(),
+            capacity: 0,
             manifest,
             tokens: Vec::new(),
             logits: Vec::new(),
             kept: 0,
         })
+    }
+
+    /// Makes room in the cache for `count` tokens, and keeps those that it holds.
+    pub(crate) fn reserve(&mut self, count: usize) -> Result<(), Error> {
+        if count <= self.capacity {
+            return Ok(());
+        }
+        let held = self.spans(self.tokens.len());
+        self.capacity = (count + GROWTH).min(self.manifest.context);
+        let moves: Vec<_> = held
+            .into_iter()
+            .zip(self.spans(self.tokens.len()))
+            .collect();
+        let shape = [
+            1,
+            self.manifest.cache_heads,
+            self.capacity,
+            self.manifest.head_size,
+        ];
+        let mut smaller = std::mem::take(&mut self.caches).into_iter();
+        for index in 0..2 * self.manifest.layers {
+            let mut cache = Tensor::<f16>::new(&Allocator::default(), shape)?;
+            if let Some(old) = smaller.next() {
+                let (old, new) = (old.extract_tensor().1, cache.extract_tensor_mut().1);
+                moves
+                    .iter()
+                    .for_each(|(from, to)| new[to.clone()].copy_from_slice(&old[from.clone()]));
+            }
+            self.binding.bind_input(format!("past.{index}"), &cache)?;
+            self.binding
+                .bind_output(format!("present.{index}"), &mut cache)?;
+            self.caches.push(cache);
+        }
+        Ok(())
     }
 
     /// How many of `tokens`, from the first, the cache holds.
@@ -88,6 +114,7 @@ impl Network {
         if shared < tokens.len() || tokens.len() + self.kept <= self.tokens.len() {
             let start = shared.min(tokens.len() - 1);
             self.tokens.truncate(start);
+            self.reserve(context.min(tokens.len() + draft.len()))?;
             let mut chunks = tokens[start..].chunks(CHUNK);
             let last = chunks.next_back().unwrap_or_default();
             for chunk in chunks {
@@ -121,7 +148,7 @@ impl Network {
             "first_kept",
             &Tensor::from_array(([1], vec![-(kept as i64)]))?,
         )?;
-        binding.bind_output_to_device("logits", &self.session.allocator().memory_info())?;
+        binding.bind_output_to_device("logits", self.session.allocator().memory_info())?;
         let outputs = self.session.run_binding(binding)?;
         outputs["logits"]
             .try_extract_tensor::<f32>()?
@@ -137,10 +164,9 @@ impl Network {
         let Manifest {
             cache_heads,
             head_size,
-            context,
             ..
         } = self.manifest;
-        let starts = (0..cache_heads).map(|head| head * context * head_size);
+        let starts = (0..cache_heads).map(|head| head * self.capacity * head_size);
         starts
             .map(|start| start..start + count * head_size)
             .collect()
@@ -161,7 +187,7 @@ impl Network {
         })
     }
 
-    /// Fills the cache with what [`Self::export`] handed out for `tokens`.
+    /// Fills the cache with what [`Self::export`] handed out for `tokens`. It must have room for them.
     pub(crate) fn restore<E>(
         &mut self,
         tokens: &[u32],

@@ -149,7 +149,10 @@ impl Store {
             Source::Hub {
                 repository,
                 revision,
-            } => self.download(repository, *revision, &work, monitor)?,
+            } => {
+                let (files, commit) = self.hub.fetch(repository, *revision, &work, monitor)?;
+                (files, Some(commit))
+            }
         };
         let installed = Installed {
             name: source.name(),
@@ -199,29 +202,6 @@ impl Store {
 
     fn work_folder(&self, key: &str) -> PathBuf {
         self.folder.join("unfinished").join(key)
-    }
-
-    fn download(
-        &self,
-        repository: &str,
-        revision: Option<&str>,
-        work: &Path,
-        monitor: &dyn Monitor,
-    ) -> Result<(PathBuf, Option<String>), Error> {
-        let listing = match catalogue::pinned(repository, revision) {
-            Some(listing) => listing.clone(),
-            None => self.hub.list(repository, revision.unwrap_or("main"))?,
-        };
-        // A branch may move between two tries, and the files of two commits must not mix.
-        let folder = work.join(hex::encode(&Sha256::digest(&listing.revision)[..8]));
-        fs::create_dir_all(&folder).at(&folder)?;
-        for file in &listing.files {
-            if file.name.ends_with(".safetensors") {
-                import::check(&folder)?;
-            }
-            self.hub.download(&listing, file, &folder, monitor)?;
-        }
-        Ok((folder, Some(listing.revision)))
     }
 
     /// Waits until no other process is changing the store.

@@ -184,6 +184,7 @@ async fn build(
     if words.trim().is_empty() {
         return Err(Error::EmptyRequest);
     }
+    let _turn = host.building.lock().await;
     let watch = Watch::new(&host.observer);
     let _cancel = watch.cancel_on_drop();
     let observer = Arc::clone(&host.observer);

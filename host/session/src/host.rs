@@ -36,6 +36,8 @@ pub struct Host {
     plugins: Mutex<HashMap<&'static str, Plugin>>,
     store: Store,
     library: Library,
+    /// Builds take turns. Two at once would each throw away the other's key-value cache at every token.
+    pub(crate) building: tokio::sync::Mutex<()>,
     /// Only one model is in memory at a time.
     loaded: Mutex<Option<(PathBuf, Arc<Model>)>>,
 }
@@ -47,6 +49,7 @@ impl Host {
             plugins: Mutex::default(),
             store: Store::new(home.data.join("models"), Hub::from_environment()),
             library: Library::new(&home.data),
+            building: tokio::sync::Mutex::default(),
             loaded: Mutex::default(),
             home,
             observer,

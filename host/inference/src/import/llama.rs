@@ -5,7 +5,7 @@
 //! | `tokens` | `[1, count]`, the tokens after those in the cache |
 //! | `last_position`, `length` | the position of the last token, and one more than that |
 //! | `first_kept` | minus the number of final positions whose logits are wanted |
-//! | `past.N` | keys (even N) and values of each layer, `[1, heads, context, size]` in half floats |
+//! | `past.N` | keys (even N) and values of each layer, `[1, heads, capacity, size]` in half floats |
 //!
 //! The outputs are `logits` and `present.N`, which is bound to the same memory as `past.N`.
 
