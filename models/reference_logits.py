@@ -32,7 +32,9 @@ def main() -> None:
         [[token, round(logit, 3)] for token, logit in zip(ids, logits, strict=True)]
         for ids, logits in zip(best.indices.tolist(), best.values.tolist(), strict=True)
     ]
-    json.dump({"text": TEXT, "tokens": tokens, "best": positions}, sys.stdout, separators=(",", ":"))
+    json.dump(
+        {"text": TEXT, "tokens": tokens, "best": positions}, sys.stdout, separators=(",", ":")
+    )
     print()
 
 

@@ -4,6 +4,15 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    // On a machine without a desktop, Mesa looks for Wayland and prints errors that mean nothing.
+    if cfg!(target_os = "linux")
+        && ["XDG_RUNTIME_DIR", "DISPLAY"]
+            .iter()
+            .all(|name| std::env::var_os(name).is_none())
+    {
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
     let Err(error) = diorama::run() else {
         return ExitCode::SUCCESS;
     };

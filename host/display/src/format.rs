@@ -18,6 +18,27 @@ pub fn value(value: &Value) -> String {
     }
 }
 
+/// A value under a label. Where the label has a currency's sign, a fraction shows both digits of its cents.
+pub fn named(label: &str, shown: &Value) -> String {
+    match shown {
+        Value::Float(amount)
+            if label.contains(['$', '€', '£'])
+                && amount.abs() >= 1.0
+                && decimals(&number(*amount)) == 1 =>
+        {
+            aligned(*amount, 2)
+        }
+        other => value(other),
+    }
+}
+
+/// The digits after the point in a formatted number.
+pub fn decimals(number: &str) -> usize {
+    number
+        .split_once('.')
+        .map_or(0, |(_, decimals)| decimals.len())
+}
+
 pub fn number(number: f64) -> String {
     if !(1e-6..1e15).contains(&number.abs()) {
         return Value::Float(number + 0.0).to_string();

@@ -25,4 +25,4 @@ pub use event::{Author, Cause, Event, EventId, Handler, Kind, Step};
 pub use file::{FORMAT_VERSION, Log};
 pub use history::{Branch, Generation, Head, Point};
 pub use navigate::Move;
-pub use verify::Replay;
+pub use verify::{Replay, Replayed};

@@ -17,6 +17,9 @@ pub struct Replay {
     current: Option<(EventId, Vec<Change>, State)>,
 }
 
+/// A step, the state before it and its stored changes.
+pub type Replayed<'a> = (Event, &'a State, &'a [Change]);
+
 impl Log {
     /// Checks the database, the hashes of blobs and the digests of events, and starts a replay.
     pub fn replay(&self) -> Result<Replay, Error> {
@@ -71,9 +74,8 @@ impl Log {
 }
 
 impl Replay {
-    /// The next step, the state before it and its stored changes. By the time this returns `None`,
-    /// all changes have been applied and all snapshots compared.
-    pub fn next_step(&mut self, log: &Log) -> Result<Option<(Event, &State, &[Change])>, Error> {
+    /// By the time this returns `None`, all changes have been applied and all snapshots compared.
+    pub fn next_step(&mut self, log: &Log) -> Result<Option<Replayed<'_>>, Error> {
         if let Some((id, changes, mut state)) = self.current.take() {
             snapshot::apply(&mut state, id, &changes)?;
             let is_snapshot = log

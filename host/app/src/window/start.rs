@@ -62,7 +62,7 @@ fn tile_ui(ui: &mut Ui, name: &str, description: &str) -> bool {
     let tile = ui.scope_builder(builder, |ui| {
         theme::card(ui).show(ui, |ui| {
             ui.set_width(ui.available_width());
-            ui.set_min_height(62.0);
+            ui.set_min_height(76.0);
             ui.spacing_mut().item_spacing.y = 4.0;
             ui.add(Label::new(theme::strong(name, 15.0)).selectable(false));
             ui.add(Label::new(theme::caption(ui, description)).selectable(false));
@@ -95,5 +95,21 @@ pub fn waiting_ui(ui: &mut Ui, request: &str, progress: Option<&Progress>) {
             _ => "Its controls will appear here as the model writes them.",
         };
         ui.label(RichText::new(note).color(theme::palette(ui).muted));
+        ui.add_space(GAP);
+        // The outline of what is to come. It does not move: drawing takes cores from the model.
+        for (count, height) in [
+            (2, theme::CONTROL_HEIGHT),
+            (1, theme::CONTROL_HEIGHT),
+            (3, 84.0),
+        ] {
+            ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
+            ui.columns(count, |cells| {
+                for cell in cells {
+                    let (_, rect) = cell.allocate_space(egui::vec2(cell.available_width(), height));
+                    cell.painter()
+                        .rect_filled(rect, 10, theme::palette(cell).wash);
+                }
+            });
+        }
     });
 }

@@ -1,7 +1,9 @@
 //! Boxes into which text, numbers and dates are typed.
 
 use diorama_tree::{Node, Refusal, Role, Value};
-use egui::{Align, Key, Layout, Margin, Modifiers, RichText, TextEdit, Ui, vec2};
+use egui::{
+    Align, Key, Layout, Margin, Modifiers, Rect, RichText, Stroke, StrokeKind, TextEdit, Ui, vec2,
+};
 use egui_extras::DatePickerButton;
 
 use super::{id, label_ui};
@@ -75,14 +77,23 @@ fn step_with_arrows(ui: &mut Ui, node: &Node, text: &mut String) -> bool {
 
 fn calendar_ui(ui: &mut Ui, node: &Node) -> Option<String> {
     let mut date = node.value.as_text()?.parse::<jiff::civil::Date>().ok()?;
-    ui.spacing_mut().button_padding.x = 6.0;
+    ui.spacing_mut().button_padding.x = 9.0;
     let response = ui.add(
         DatePickerButton::new(&mut date)
             .id_salt(&node.id.0)
-            .format("")
+            .format("    ")
+            .show_icon(false)
             .calendar_week(false)
+            .start_end_years(1900..=2100)
             .highlight_weekends(false),
     );
+    let (page, stroke) = (
+        Rect::from_center_size(response.rect.center(), vec2(14.0, 13.0)),
+        Stroke::new(1.5, theme::palette(ui).muted),
+    );
+    ui.painter()
+        .rect_stroke(page, 3, stroke, StrokeKind::Middle);
+    ui.painter().hline(page.x_range(), page.top() + 4.0, stroke);
     let name = format!("Calendar for {}", node.label);
     ui.ctx()
         .accesskit_node_builder(response.id, |it| it.set_label(name));

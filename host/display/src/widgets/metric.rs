@@ -12,9 +12,13 @@ const CHARACTER_WIDTH: f32 = 0.62;
 pub fn metric_ui(ui: &mut Ui, node: &Node) {
     let text = match &node.value {
         Value::None => "–".to_owned(),
-        value => format!("{} {}", format::value(value), node.property("unit"))
-            .trim_end()
-            .to_owned(),
+        value => format!(
+            "{} {}",
+            format::named(&format!("{} {}", node.label, node.property("unit")), value),
+            node.property("unit")
+        )
+        .trim_end()
+        .to_owned(),
     };
     theme::card(ui).show(ui, |ui| {
         ui.set_width(ui.available_width());
@@ -23,8 +27,11 @@ pub fn metric_ui(ui: &mut Ui, node: &Node) {
         let fitting = ui.available_width() / (text.chars().count() as f32 * CHARACTER_WIDTH);
         let layout = egui::Layout::left_to_right(egui::Align::Center).with_main_wrap(true);
         ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 32.0), layout, |ui| {
-            ui.label(theme::strong(text, fitting.floor().clamp(15.0, 26.0)))
+            let figure = ui
+                .label(theme::strong(text, fitting.floor().clamp(15.0, 26.0)))
                 .labelled_by(label.id);
+            ui.ctx()
+                .accesskit_node_builder(figure.id, |it| it.set_role(egui::accesskit::Role::Status));
         });
     });
 }

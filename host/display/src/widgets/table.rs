@@ -24,13 +24,15 @@ impl Heading {
     fn of(name: &Value, rows: &[Value]) -> Self {
         let name = name.to_string();
         let cells = rows.iter().take(SAMPLED_ROWS).map(|row| row.field(&name));
-        let decimals = |cell: &Value| Some(decimals_in(&format::number(cell.as_number()?)));
+        let decimals = |cell: &Value| Some(format::decimals(&format::number(cell.as_number()?)));
         let counts: Option<Vec<_>> = cells
             .filter(|cell| **cell != Value::None)
             .map(decimals)
             .collect();
         Self {
-            decimals: counts.and_then(|counts| counts.into_iter().max()),
+            decimals: counts
+                .and_then(|counts| counts.into_iter().max())
+                .map(|most| if most == 1 { 2 } else { most }),
             name,
         }
     }
@@ -39,7 +41,7 @@ impl Heading {
         let natural = format::value(cell);
         match (cell.as_number(), self.decimals) {
             (Some(number), Some(decimals))
-                if decimals > decimals_in(&natural) && !natural.contains('e') =>
+                if decimals > format::decimals(&natural) && !natural.contains('e') =>
             {
                 format::aligned(number, decimals)
             }
@@ -57,12 +59,6 @@ impl Heading {
             ui.add(Label::new(text).truncate());
         });
     }
-}
-
-fn decimals_in(number: &str) -> usize {
-    number
-        .split_once('.')
-        .map_or(0, |(_, decimals)| decimals.len())
 }
 
 pub fn table_ui(ui: &mut Ui, node: &Node) {
@@ -85,6 +81,7 @@ pub fn table_ui(ui: &mut Ui, node: &Node) {
         ScrollArea::horizontal().id_salt(id(node)).show(ui, |ui| {
             let table = TableBuilder::new(ui)
                 .striped(true)
+                .cell_margin(egui::Margin::ZERO)
                 .min_scrolled_height(height)
                 .max_scroll_height(height)
                 .columns(Column::exact(width).clip(true), headings.len());

@@ -1,0 +1,103 @@
+//! Every program that the project ships runs and can be used, and the components are up to date.
+
+use std::path::Path;
+use std::process::Command;
+
+use diorama_session::{Input, Origin, World};
+use diorama_tree::{Role, Value};
+
+use crate::support::{wait, world};
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+fn read(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
+}
+
+/// Fills each empty box, ticks each checkbox and presses each button, in two rounds.
+async fn use_all_controls(world: &mut World) {
+    for _ in 0..2 {
+        for control in world.tree().await.unwrap().controls() {
+            let value = match control.role() {
+                Some(Role::Button) => None,
+                Some(Role::Checkbox) => Some(Value::Bool(true)),
+                Some(Role::Select) => control.property("options").items().last().cloned(),
+                Some(Role::TextInput) if control.value == "".into() => Some("Sample".into()),
+                _ => continue,
+            };
+            if world
+                .tree()
+                .await
+                .unwrap()
+                .control(&control.id.0, value.is_none())
+                .is_ok()
+            {
+                let input = Input {
+                    value,
+                    ..Input::click(&control.id.0)
+                };
+                world
+                    .stage(input)
+                    .await
+                    .unwrap_or_else(|error| panic!("{error}\n{}", world.program()));
+                assert_eq!(
+                    world.tree().await.unwrap().first_error(),
+                    None,
+                    "{}",
+                    world.program()
+                );
+            }
+        }
+    }
+    world.save().await.unwrap();
+}
+
+#[test]
+fn the_example_worlds_work() {
+    let files: Vec<_> = Path::new(ROOT)
+        .join("examples")
+        .read_dir()
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .collect();
+    assert!(files.len() >= 6);
+    for file in files {
+        let tested = world(&read(file));
+        wait(use_all_controls(&mut tested.open()));
+    }
+}
+
+#[test]
+fn the_examples_that_the_model_learns_from_work() {
+    let library = ["fixed", "new", "edit"]
+        .map(|name| read(format!("components/builder/examples/{name}.txt")))
+        .concat();
+    let entries: Vec<_> = library.split("### ").skip(1).collect();
+    assert!(entries.len() > 80);
+    for entry in entries {
+        let mut programs = entry.split_once('\n').unwrap().1.split("\n---\n");
+        let tested = world(programs.next().unwrap());
+        let mut world = tested.open();
+        wait(use_all_controls(&mut world));
+        if let Some(after) = programs.next() {
+            wait(world.edit(Origin::Program(after.to_owned())))
+                .unwrap_or_else(|error| panic!("{error}\n{after}"));
+            wait(use_all_controls(&mut world));
+        }
+    }
+}
+
+#[test]
+fn the_prebuilt_components_were_built_from_these_sources() {
+    let output = Command::new("bash")
+        .arg(format!("{ROOT}/components/build"))
+        .arg("--hash")
+        .output()
+        .unwrap();
+    let hash = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(
+        hash,
+        read("components/prebuilt/sources.sha256"),
+        "run components/build"
+    );
+}
