@@ -8,7 +8,7 @@ use diorama_sdk::tree::{Fault, Node, Role};
 
 use crate::exercise::{Findings, exercise};
 use crate::python::{self, enclosing, indent, is_blank, is_header, names};
-use crate::review::{Remedy, only_adds, review, says_nothing_new};
+use crate::review::{Remedy, asks, only_adds, review, says_nothing_new};
 use crate::writer::{Writer, Written};
 use crate::{prompt, repair};
 
@@ -235,6 +235,10 @@ impl Attempt<'_> {
         let opening = match extension {
             Some((_, opening)) => opening.as_str(),
             None if position == 0 && self.before.is_empty() => "title(\"",
+            // Tabs cannot be added at the end, since all else goes inside them.
+            None if position == 1 && self.before.is_empty() && asks(self.task, &["tabs"]) => {
+                "tab1, tab2"
+            }
             None => "",
         };
         let is_open = self
@@ -281,7 +285,9 @@ impl Attempt<'_> {
     fn try_with(&self, statement: &str) -> Result<Vec<String>, Fault> {
         let lines = match self.before.iter().any(|line| line == statement) {
             true => [&self.lines[..], &[statement.to_owned()]].concat(),
-            false => repair::extend(&self.lines, statement).map_err(Fault::new)?,
+            false => {
+                repair::extend(&self.task.request, &self.lines, statement).map_err(Fault::new)?
+            }
         };
         let last = lines.last().map_or("", String::as_str);
         let around = enclosing(&lines[..lines.len() - 1], indent(last));

@@ -7,6 +7,7 @@ mod exercise;
 mod prompt;
 mod python;
 mod repair;
+mod respell;
 mod review;
 mod writer;
 

@@ -1,13 +1,18 @@
 //! Adds a statement to a program as the model meant it, where it is clear what that was.
 
+use crate::examples::stems;
 use crate::python::{
-    assignment, call, calls, enclosing, indent, input_call, is_header, label, names, target,
+    assignment, calls, enclosing, indent, input_call, is_header, label, names, target,
 };
+use crate::respell::respell;
+
+/// Fields of a row that are surely text.
+const TEXT_FIELDS: &[&str] = &["name", "title", "description", "note", "email", "text"];
 
 /// `lines` with `statement` added, or why it cannot be.
-pub fn extend(lines: &[String], statement: &str) -> Result<Vec<String>, String> {
+pub fn extend(request: &str, lines: &[String], statement: &str) -> Result<Vec<String>, String> {
     let mut lines = lines.to_vec();
-    let mut statement = with_safe_average(&in_percent(&with_text_box(statement)));
+    let mut statement = respell(statement);
     if input_call(&statement)
         .and_then(label)
         .is_some_and(|label| label.len() == 2)
@@ -38,55 +43,103 @@ pub fn extend(lines: &[String], statement: &str) -> Result<Vec<String>, String> 
             return Ok(lines);
         }
         keep_as_state(&mut lines[..block], &statement)?;
+        statement = with_inputs_for_fields(request, &lines, &statement);
         for at in block.. {
             let Some(input) = input_call(&statement) else {
                 break;
             };
-            let name = format!("entry_{}", lines.len());
+            let name = variable_for(input, &lines);
             lines.insert(at, format!("{margin}{name} = {input}\n"));
             statement = statement.replacen(input, &name, 1);
         }
+    } else if changes_state_by_itself(&lines, &headers, &statement) {
+        return Err("state was changed outside a button's block".to_owned());
     }
     declare_list(&mut lines, &statement);
     lines.push(statement);
     Ok(lines)
 }
 
-/// Python's own way to ask for text.
-fn with_text_box(statement: &str) -> String {
-    match call(statement, "input") {
-        Some((at, _)) => with_text_box(&format!(
-            "{}text{}",
-            &statement[..at],
-            &statement[at + "input".len()..]
-        )),
-        None => statement.to_owned(),
+/// A name for an input's value, from its label if that is free.
+fn variable_for(input: &str, lines: &[String]) -> String {
+    let label = label(input).unwrap_or_default().to_lowercase();
+    let words: Vec<_> = label
+        .split(|it: char| !it.is_ascii_alphabetic())
+        .filter(|it| !it.is_empty())
+        .collect();
+    let name = format!("new_{}", words.join("_"));
+    match lines
+        .iter()
+        .any(|line| names(line).contains(&name.as_str()))
+    {
+        true => format!("{name}_{}", lines.len()),
+        false => name,
     }
 }
 
-/// An input that is labelled in percent and set to a fraction would take 20 for 2000%.
-fn in_percent(statement: &str) -> String {
-    let rewritten = || {
-        let (name, value) = assignment(statement)?;
-        let label =
-            label(value).filter(|it| it.contains('%') || it.to_lowercase().contains("percent"))?;
-        let default = value
-            .strip_prefix("number(")?
-            .strip_prefix(label)?
-            .strip_prefix(',')?
-            .strip_suffix(')')?;
-        let fraction = default
-            .trim()
-            .parse::<f64>()
-            .ok()
-            .filter(|it| 0.0 < *it && *it < 1.0)?;
-        let percent = (fraction * 1e6).round() / 1e4;
-        Some(format!(
-            "{}{name} = number({label}, {percent}) / 100\n",
-            &statement[..indent(statement)]
-        ))
+/// Asks the user for those fields of a new row that hold an unknown variable, or a stand-in where
+/// the request names the field.
+fn with_inputs_for_fields(request: &str, lines: &[String], statement: &str) -> String {
+    let Some(fields) = statement
+        .split_once(".append({")
+        .and_then(|(_, rest)| rest.strip_suffix("})\n"))
+    else {
+        return statement.to_owned();
     };
-    rewritten().unwrap_or_else(|| statement.to_owned())
+    let is_known = |name: &str| {
+        ["True", "False", "None"].contains(&name)
+            || lines.iter().any(|line| names(line).contains(&name))
+    };
+    let mut statement = statement.to_owned();
+    for (key, value) in fields
+        .split(", ")
+        .filter_map(|field| field.split_once(": "))
+    {
+        let word = key.trim_matches('"').replace('_', " ");
+        let is_named = !stems(&word).is_disjoint(&stems(request));
+        let is_unknown =
+            names(value) == [value] && value.starts_with(char::is_alphabetic) && !is_known(value);
+        // A field such as "task" that holds "New task" stands in for what the user would type.
+        let is_stand_in =
+            value.starts_with('"') && (value == "\"\"" || !stems(value).is_disjoint(&stems(&word)));
+        let mut letters = word.chars();
+        let label: String = letters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(letters)
+            .collect();
+        let input = match value {
+            "0" if is_named => format!("number({label:?}, 1)"),
+            _ if is_stand_in || (is_unknown && TEXT_FIELDS.contains(&word.as_str())) => {
+                format!("text({label:?})")
+            }
+            _ => continue,
+        };
+        statement = statement.replacen(&format!("{key}: {value}"), &format!("{key}: {input}"), 1);
+    }
+    statement
+}
+
+/// Whether a statement that runs on every drawing counts up or adds to state, or a row of it.
+fn changes_state_by_itself(lines: &[String], headers: &[usize], statement: &str) -> bool {
+    let is_state = |name: &str| {
+        lines.iter().any(|line| {
+            assignment(line).is_some_and(|(it, value)| it == name && calls(value, "state"))
+        })
+    };
+    let is_unconditional = headers
+        .iter()
+        .all(|at| lines[*at].trim_start().starts_with("for "));
+    let grows = [" += ", " -= ", ".append("]
+        .iter()
+        .any(|it| statement.contains(it));
+    let is_row = |name: &str| {
+        headers.iter().any(|at| matches!(names(&lines[*at])[..], ["for", row, "in", list] if row == name && is_state(list)))
+    };
+    is_unconditional
+        && grows
+        && target(statement).is_some_and(|name| is_state(name) || is_row(name))
 }
 
 /// A percentage that was divided by 100 where it was read must not be divided again.
@@ -100,19 +153,6 @@ fn divide_percent_once(lines: &mut [String], statement: &str) {
         {
             *line = line.replace(") / 100\n", ")\n");
         }
-    }
-}
-
-/// A list starts empty, and its average should then be 0.
-fn with_safe_average(statement: &str) -> String {
-    let divisor = statement
-        .find("/ len(")
-        .and_then(|at| call(&statement[at..], "len"));
-    match divisor.filter(|_| calls(statement, "sum") && !statement.contains(" if ")) {
-        Some((_, length)) => {
-            statement.replace(&format!("/ {length}"), &format!("/ max({length}, 1)"))
-        }
-        None => statement.to_owned(),
     }
 }
 

@@ -76,7 +76,7 @@ fn fatal(description: String, remedies: impl IntoIterator<Item = Remedy>) -> Fla
     }
 }
 
-fn asks(task: &Task, words: &[&str]) -> bool {
+pub fn asks(task: &Task, words: &[&str]) -> bool {
     let request = format!(
         " {} ",
         task.request
@@ -144,11 +144,52 @@ pub fn review(task: &Task, lines: &[String], findings: &Findings) -> Vec<Flaw> {
             .filter(is_new)
             .filter_map(|at| unused(lines, at)),
     );
+    flaws.extend(echo(findings).filter(|_| before.is_none()));
     flaws.extend(unseen_entries(lines, findings).filter(|_| before.is_none()));
+    let lists = lines
+        .iter()
+        .filter_map(|line| assignment(line))
+        .filter(|(_, value)| *value == "state([])");
+    for (list, _) in lists.filter(|(list, _)| {
+        before.is_none()
+            && lines
+                .iter()
+                .filter(|it| python::target(it) == Some(list))
+                .count()
+                < 2
+    }) {
+        flaws.push(flaw(
+            format!("nothing can be added to `{list}`"),
+            [Remedy::Append("if button(\"Add".to_owned())],
+        ));
+    }
     if before.is_none() && has(Role::Button) && !findings.buttons_work {
         flaws.push(flaw("no button does anything".to_owned(), None));
     }
     flaws
+}
+
+/// A flaw if a metric only repeats a number box of the same name, where a result was surely meant.
+fn echo(findings: &Findings) -> Option<Flaw> {
+    let nodes = |role| {
+        findings
+            .trees
+            .iter()
+            .take(1)
+            .flat_map(Node::walk)
+            .filter(move |node| node.is(role))
+    };
+    let repeats = |metric: &&Node| {
+        nodes(Role::NumberInput).any(|input| {
+            input.label.starts_with(&metric.label)
+                && input.value.as_number() == metric.value.as_number()
+        })
+    };
+    let metric = nodes(Role::Metric).find(repeats)?;
+    Some(flaw(
+        format!("`{}` only repeats an input", metric.label),
+        None,
+    ))
 }
 
 /// A flaw if the program keeps a list, and text that was entered never showed.
