@@ -5,7 +5,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
 use wasmtime::component::Component;
 use wasmtime::{Config, Engine};
 
@@ -84,23 +83,7 @@ impl Runtime {
         built_in: FirstParty,
         compiling: impl FnOnce(),
     ) -> Result<Plugin, Error> {
-        self.cached(built_in.name, built_in.hash.to_owned(), || {
-            compiling();
-            Ok(zstd::decode_all(built_in.packed)?)
-        })
-    }
-
-    /// Loads a component from its bytes.
-    pub fn load(&self, name: &str, wasm: Vec<u8>) -> Result<Plugin, Error> {
-        self.cached(name, hex::encode(Sha256::digest(&wasm)), || Ok(wasm))
-    }
-
-    fn cached(
-        &self,
-        name: &str,
-        hash: String,
-        wasm: impl FnOnce() -> wasmtime::Result<Vec<u8>>,
-    ) -> Result<Plugin, Error> {
+        let FirstParty { name, packed, hash } = built_in;
         let mut settings = DefaultHasher::new();
         self.engine
             .precompile_compatibility_hash()
@@ -112,14 +95,15 @@ impl Runtime {
         // is renamed into place once whole, and never changed after.
         let cached = unsafe { Component::deserialize_file(&self.engine, &path) };
         let component = cached.or_else(|_| {
-            let component = Component::from_binary(&self.engine, &wasm()?)?;
+            compiling();
+            let component = Component::from_binary(&self.engine, &zstd::decode_all(packed)?)?;
             // Without room for it the next start is slower, and nothing more.
             let _ = self.save(&component.serialize()?, &path);
             Ok(component)
         });
         Ok(Plugin {
             name: name.to_owned(),
-            hash,
+            hash: hash.to_owned(),
             component: component.map_err(|cause| load_error(name, cause))?,
             ticker: self.ticker.clone(),
         })

@@ -188,3 +188,37 @@ impl HostMonotonicClock for Stopped {
         0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limit(deadline: &Deadline) -> Limit {
+        Limit {
+            deadline: deadline.clone(),
+            ticker: Ticker::start(wasmtime::Engine::default()),
+            time: Duration::from_secs(1),
+        }
+    }
+
+    #[tokio::test]
+    async fn a_call_that_waits_for_ever_is_ended_by_the_wall_clock() {
+        let waiting = std::future::pending::<wasmtime::Result<()>>();
+        assert!(matches!(
+            limit(&Deadline::default()).on(waiting).await,
+            Err(Error::Timeout(_))
+        ));
+    }
+
+    #[tokio::test]
+    async fn waiting_for_a_host_service_does_not_count() {
+        let deadline = Deadline::default();
+        let call = async {
+            deadline
+                .paused(tokio::time::sleep(Duration::from_millis(1500)))
+                .await;
+            Ok(deadline.has_passed())
+        };
+        assert!(!limit(&deadline).on(call).await.unwrap());
+    }
+}

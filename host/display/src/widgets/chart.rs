@@ -10,8 +10,8 @@ use crate::{format, theme};
 
 const HEIGHT: f32 = 220.0;
 
-/// The room that a label on the horizontal axis takes at least.
-const LABEL_WIDTH: f32 = 76.0;
+/// The room that each character of a label takes on the horizontal axis.
+const CHARACTER_WIDTH: f32 = 7.5;
 
 /// A line with more points than this does not mark them.
 const MARKED_POINTS: usize = 32;
@@ -80,7 +80,11 @@ fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, is_bar
         _ => format::number(x),
     };
     let count = longest.points.len();
-    let stride = (count as f32 * LABEL_WIDTH / ui.available_width())
+    let widest = (0..count.min(MARKED_POINTS))
+        .map(|at| label(at as f64).chars().count())
+        .max()
+        .unwrap_or(0);
+    let stride = ((count * (widest + 2)) as f32 * CHARACTER_WIDTH / ui.available_width())
         .ceil()
         .max(1.0) as usize;
     let marks = move |input: GridInput| {

@@ -16,7 +16,7 @@ const SAMPLED_ROWS: usize = 200;
 
 struct Heading {
     name: String,
-    /// For a column of numbers, the decimals that they all show.
+    /// For a column of numbers, the decimals that they all show at least: two if they look like money.
     decimals: Option<usize>,
 }
 
@@ -32,7 +32,7 @@ impl Heading {
         Self {
             decimals: counts
                 .and_then(|counts| counts.into_iter().max())
-                .map(|most| if most == 1 { 2 } else { most }),
+                .map(|most| if matches!(most, 1 | 2) { 2 } else { 0 }),
             name,
         }
     }

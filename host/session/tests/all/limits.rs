@@ -31,6 +31,8 @@ fn a_loop_a_memory_bomb_or_a_trap_fails_the_action_and_the_world_goes_on() {
 
 #[test]
 fn a_world_that_cannot_be_drawn_shows_an_error_node_and_can_be_edited() {
+    // The first world may have to wait for the component to be compiled.
+    drop(world("show(1)"));
     let soon = jiff::Timestamp::now().as_second() + 8;
     let world = world(&format!(
         "if time.time() >= {soon}:\n    {BOMB}\nshow('fine')"
