@@ -8,7 +8,7 @@ use diorama_sdk::tree::{Fault, Node, Role};
 
 use crate::exercise::{Findings, exercise};
 use crate::python::{self, enclosing, indent, is_blank, is_header, names};
-use crate::review::{Remedy, asks, only_adds, review, says_nothing_new};
+use crate::review::{Remedy, asks, may_remove, only_adds, review, says_nothing_new};
 use crate::writer::{Writer, Written};
 use crate::{prompt, repair};
 
@@ -87,11 +87,19 @@ pub fn run(task: &Task, number: usize) -> Result<Result<Draft, String>, String> 
         failures: 0,
         last_failure: "the program never ended".to_owned(),
     };
-    attempt.write()
+    // A model that copies a long program loses parts of it, so every second attempt at an edit
+    // starts from the whole program and only mends it.
+    let is_patch = before.is_some() && number % 2 == 1;
+    let given = attempt
+        .before
+        .iter()
+        .take_while(|line| is_patch || is_blank(line));
+    attempt.lines = given.cloned().collect();
+    attempt.write(!is_patch)
 }
 
 impl Attempt<'_> {
-    fn write(&mut self) -> Result<Result<Draft, String>, String> {
+    fn write(&mut self, mut is_writing: bool) -> Result<Result<Draft, String>, String> {
         let budget = TOKEN_BUDGET
             + self
                 .task
@@ -101,7 +109,6 @@ impl Attempt<'_> {
         let mut tried = Vec::new();
         // The last point at which the model took the program to be whole.
         let mut finished = None;
-        let mut is_writing = true;
         while self.failures < MAX_FAILURES && self.writer.tokens_written() < budget {
             if is_writing && self.step()? {
                 continue;
@@ -283,6 +290,9 @@ impl Attempt<'_> {
     }
 
     fn try_with(&self, statement: &str) -> Result<Vec<String>, Fault> {
+        let statement = repair::with_initial_rows(&self.before, statement)
+            .filter(|_| !may_remove(self.task))
+            .unwrap_or(statement);
         let lines = match self.before.iter().any(|line| line == statement) {
             true => [&self.lines[..], &[statement.to_owned()]].concat(),
             false => {

@@ -223,6 +223,23 @@ fn declare_list(lines: &mut Vec<String>, statement: &str) {
     }
 }
 
+/// The statement of `before` that `statement` would replace with fewer initial rows. Until an event
+/// changes a list, those rows are the user's data.
+pub fn with_initial_rows<'a>(before: &'a [String], statement: &str) -> Option<&'a str> {
+    let (name, value) = assignment(statement).filter(|(_, value)| calls(value, "state"))?;
+    let parts = |value: &str| {
+        value
+            .split([',', '[', '{'])
+            .filter(|it| it.contains(char::is_alphanumeric))
+            .count()
+    };
+    let has_more = |old: &&String| {
+        assignment(old)
+            .is_some_and(|(it, old)| it == name && calls(old, "state") && parts(old) > parts(value))
+    };
+    before.iter().find(has_more).map(String::as_str)
+}
+
 /// `lines` with the outputs of `before` that went missing from it, each after its old neighbour.
 pub fn with_lost_outputs(before: &[String], lines: &[String]) -> Vec<String> {
     let mut lines = lines.to_vec();

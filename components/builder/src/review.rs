@@ -88,8 +88,12 @@ pub fn asks(task: &Task, words: &[&str]) -> bool {
         .any(|word| request.contains(&format!(" {word} ")))
 }
 
+pub fn may_remove(task: &Task) -> bool {
+    task.program.is_some() && asks(task, REMOVING)
+}
+
 pub fn only_adds(task: &Task) -> bool {
-    asks(task, ADDING) && !asks(task, REMOVING)
+    asks(task, ADDING) && !may_remove(task)
 }
 
 /// The request as a comment. A model that copies a program unchanged will often act on that.
@@ -106,7 +110,7 @@ pub fn review(task: &Task, lines: &[String], findings: &Findings) -> Vec<Flaw> {
             .any(|node| node.is(role))
     };
     let before = task.program.as_deref().map(python::statements);
-    let may_remove = before.is_some() && asks(task, REMOVING);
+    let may_remove = may_remove(task);
 
     let mut flaws = Vec::new();
     for (words, role, opening) in NAMED_ROLES

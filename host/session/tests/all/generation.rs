@@ -99,8 +99,8 @@ fn a_cancelled_build_leaves_nothing_and_the_next_one_works() {
 
 #[test]
 fn an_edit_in_words_changes_the_program_and_keeps_the_data() {
-    let program = "title(\"Swims\")\nswims = state([])\nlaps = number(\"Laps\", 20)\n\
-                   if button(\"Add swim\"):\n    swims.append({\"laps\": laps})\ntable(swims)\n";
+    let program = "title(\"Swims\")\nswims = state([])\nlanes = state([{\"lane\": 1}, {\"lane\": 4}])\nlaps = number(\"Laps\", 20)\n\
+                   if button(\"Add swim\"):\n    swims.append({\"laps\": laps})\ntable(swims)\ntable(lanes)\n";
     let tested = world(program);
     tested.set("Laps", "34");
     tested.click("Add swim");
@@ -116,7 +116,10 @@ fn an_edit_in_words_changes_the_program_and_keeps_the_data() {
         "{}",
         tested.open().program()
     );
-    assert_eq!(tested.values(Role::Table)[0], json!([{"laps": 34}]));
+    assert_eq!(
+        tested.values(Role::Table),
+        json!([[{"laps": 34}], [{"lane": 1}, {"lane": 4}]])
+    );
 }
 
 #[test]
