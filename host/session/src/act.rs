@@ -43,6 +43,11 @@ impl Input {
             ..Self::click(target)
         }
     }
+
+    /// Whether this is more of the drag or typing in `earlier`, and so can take its place.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        self.gesture.is_some() && (self.gesture, &self.target) == (earlier.gesture, &earlier.target)
+    }
 }
 
 pub(crate) struct Staged {
@@ -66,11 +71,7 @@ impl World {
 
     /// Runs an action without saving it. If it fails, the world is as before.
     pub async fn stage(&mut self, input: Input) -> Result<(), Error> {
-        let is_merged = |last: &mut Staged| {
-            input.gesture.is_some()
-                && (last.input.gesture, &last.input.target) == (input.gesture, &input.target)
-        };
-        let replaced = self.staged.pop_if(is_merged);
+        let replaced = self.staged.pop_if(|last| input.replaces(&last.input));
         let (kept, result) = match self.run(input).await {
             Ok(staged) => (Some(staged), Ok(())),
             Err(error) => (replaced, Err(error)),

@@ -125,9 +125,7 @@ impl Inbox {
     fn supersedes(&mut self, input: &Input) -> bool {
         self.waiting
             .extend(std::iter::from_fn(|| self.requests.try_recv().ok()));
-        let is_same = |next: &Input| (next.gesture, &next.target) == (input.gesture, &input.target);
-        input.gesture.is_some()
-            && matches!(self.waiting.front(), Some(Request::Act(next)) if is_same(next))
+        matches!(self.waiting.front(), Some(Request::Act(next)) if next.replaces(input))
     }
 
     /// Returns when the user cancels or closes the window. Requests are kept for later.

@@ -49,6 +49,12 @@ impl User<'_> {
         self.settle();
     }
 
+    fn choose(&mut self, menu: &str, option: &str) {
+        self.click(Role::ComboBox, menu);
+        self.0.get_by_label(option).click();
+        self.settle();
+    }
+
     fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.0.key_press_modifiers(modifiers, key);
         self.settle();
@@ -152,9 +158,7 @@ fn tabs_menus_and_checkboxes_work() {
     assert!(user.0.query_by_label("Order").is_none());
     user.click(Role::Tab, "Two");
     user.click(Role::CheckBox, "Hot");
-    user.click(Role::ComboBox, "Size");
-    user.0.get_by_label("L").click();
-    user.settle();
+    user.choose("Size", "L");
     assert_eq!(user.value("Order"), "L True");
 }
 
@@ -173,9 +177,7 @@ fn the_history_list_goes_back_and_forks() {
         (user.value("Branch"), user.value("Count")),
         ("fork-1".into(), "3".into())
     );
-    user.click(Role::ComboBox, "Branch");
-    user.0.get_by_label("main").click();
-    user.settle();
+    user.choose("Branch", "main");
     assert_eq!(user.value("Count"), "2");
 }
 
