@@ -236,6 +236,9 @@ impl Attempt<'_> {
 
     /// Has one statement written and tried. Returns `false` at the end of the program.
     fn step(&mut self) -> Result<bool, String> {
+        if let ([_], Some(data)) = (&self.lines[..], &self.task.data) {
+            self.lines.push(format!("{} = state([])\n", data.name));
+        }
         let position = self.lines.len();
         let (tries, avoid) = self.setbacks.get(&position).cloned().unwrap_or_default();
         let extension = self.extension.as_ref().filter(|(at, _)| *at == position);

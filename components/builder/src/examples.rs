@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const FIXED: &str = include_str!("../examples/fixed.txt");
 const NEW: &str = include_str!("../examples/new.txt");
 const EDIT: &str = include_str!("../examples/edit.txt");
+const DATA: &str = include_str!("../examples/data.txt");
 
 /// Words are compared by this many first letters, so that "tracks" meets "tracker".
 const STEM_LENGTH: usize = 5;
@@ -27,7 +28,11 @@ pub struct Example {
 
 fn parse(library: &'static str) -> Vec<Example> {
     let example = |entry: &'static str| {
-        let (request, programs) = entry.trim().split_once('\n')?;
+        // A request of several lines ends at a line of its own.
+        let (request, programs) = entry
+            .trim()
+            .split_once("\n===\n")
+            .or(entry.trim().split_once('\n'))?;
         let (before, program) = match programs.split_once("\n---\n") {
             Some((before, after)) => (Some(before), after),
             None => (None, programs),
@@ -44,6 +49,11 @@ fn parse(library: &'static str) -> Vec<Example> {
 /// The examples that every prompt has.
 pub fn fixed() -> Vec<Example> {
     parse(FIXED)
+}
+
+/// The examples of worlds over imported rows.
+pub fn over_data() -> Vec<Example> {
+    parse(DATA)
 }
 
 /// The examples of new worlds or of edits, the one most like `request` first.

@@ -1,9 +1,12 @@
 //! What the model is shown: instructions, examples as earlier turns, and the request.
 
-use diorama_sdk::agent::{Task, workbench};
+use diorama_sdk::agent::{Sample, Task, workbench};
 use diorama_sdk::chat::{Message, Prompt, Speaker};
+use diorama_sdk::tree::Value;
+use diorama_sdk::wire::Wire;
 
 use crate::examples::{self, Example};
+use crate::review::asks;
 
 const INSTRUCTIONS: &str = "\
 You write small Python programs that show a user interface. The program runs from top to bottom \
@@ -11,12 +14,71 @@ after every action. Create every input at the top level, keep lasting data in st
 under `if button(...):`, and show every result that the request names. Reply with the program only. \
 The functions are:";
 
+/// The functions that every prompt lists. A small model misuses a longer list, so it is told of any
+/// other only when the request names it.
+const BASIC: &[&str] = &[
+    "state",
+    "number",
+    "slider",
+    "text",
+    "textarea",
+    "checkbox",
+    "select",
+    "date",
+    "button",
+    "title",
+    "heading",
+    "show",
+    "metric",
+    "table",
+    "progress",
+    "bar_chart",
+    "line_chart",
+    "pie_chart",
+    "tabs",
+    "columns",
+    "card",
+    "today",
+    "now",
+];
+
+/// Words that name a further function.
+const NAMED: &[(&str, &[&str])] = &[
+    ("radio", &["radio"]),
+    ("toggle", &["toggle"]),
+    ("multiselect", &["multiselect", "multi select"]),
+    ("range_slider", &["range slider"]),
+    ("rating", &["stars", "star rating"]),
+    ("color", &["color picker", "colour picker"]),
+    ("time", &["time picker"]),
+    (
+        "password",
+        &["password field", "password box", "login", "sign in"],
+    ),
+    ("area_chart", &["area chart"]),
+    ("scatter_chart", &["scatter"]),
+    ("histogram", &["histogram"]),
+    ("badge", &["badge"]),
+    ("markdown", &["markdown"]),
+    ("sidebar", &["sidebar"]),
+    ("expander", &["expander", "collapsible"]),
+];
+
 /// Examples chosen by likeness. Each costs time, since only the fixed ones are cached.
 const CHOSEN_EXAMPLES: usize = 3;
 const CHOSEN_EDITS: usize = 2;
 
+/// Characters of a cell that the model is shown.
+const SAMPLE_LENGTH: usize = 40;
+
 /// The examples for an attempt, the most alike last. Later attempts see partly different ones.
 pub fn chosen_examples(task: &Task, attempt: usize) -> Vec<Example> {
+    if task.data.is_some() {
+        let mut examples = examples::over_data();
+        let turn = attempt % examples.len();
+        examples.rotate_left(turn);
+        return examples;
+    }
     let is_edit = task.program.is_some();
     let count = if is_edit {
         CHOSEN_EDITS
@@ -35,8 +97,29 @@ pub fn chosen_examples(task: &Task, attempt: usize) -> Vec<Example> {
 
 pub fn prompt(task: &Task, chosen: &[Example]) -> Prompt {
     let mut instructions = INSTRUCTIONS.to_owned();
-    for function in workbench::functions() {
-        instructions += &format!("\n{}", short_signature(&function.signature));
+    let functions = workbench::functions();
+    let signature = |name: &str| {
+        let function = functions
+            .iter()
+            .find(|it| it.signature.split('(').next() == Some(name));
+        function.map(|it| short_signature(&it.signature))
+    };
+    for signature in BASIC.iter().filter_map(|name| signature(name)) {
+        instructions += &format!("\n{signature}");
+    }
+    let mut words = task.request.clone();
+    for signature in NAMED
+        .iter()
+        .filter(|(_, words)| asks(task, words))
+        .filter_map(|(name, _)| signature(name))
+    {
+        words += &format!(" Use {signature}.");
+    }
+    if let Some(Sample { name, count, rows }) = &task.data {
+        words += &format!("\n\nThe list `{name}` has {count} rows. The first are:");
+        for row in Value::lift(rows.clone()).unwrap_or_default().items() {
+            words += &format!("\n{}", as_python(row));
+        }
     }
     let message = |speaker, text| Message { speaker, text };
     let turns = |example: &Example| {
@@ -51,11 +134,37 @@ pub fn prompt(task: &Task, chosen: &[Example]) -> Prompt {
     messages.extend(chosen.iter().flat_map(turns));
     messages.push(message(
         Speaker::User,
-        request(&task.request, task.program.as_deref()),
+        request(&words, task.program.as_deref()),
     ));
     Prompt {
         messages,
         fixed_messages,
+    }
+}
+
+fn as_python(value: &Value) -> String {
+    match value {
+        Value::None => "None".to_owned(),
+        Value::Bool(true) => "True".to_owned(),
+        Value::Bool(false) => "False".to_owned(),
+        Value::Int(_) => value.to_string(),
+        Value::Float(number) => format!("{number:?}"),
+        Value::Map(fields) => {
+            let fields: Vec<_> = fields
+                .iter()
+                .map(|(name, it)| format!("{:?}: {}", name.to_string(), as_python(it)))
+                .collect();
+            format!("{{{}}}", fields.join(", "))
+        }
+        Value::Tagged(tag, _) if tag.starts_with("date") => {
+            let text = value.to_string();
+            let parts: Vec<_> = text
+                .split(['-', ' ', ':'])
+                .map(|it| it.strip_prefix('0').unwrap_or(it))
+                .collect();
+            format!("{tag}({})", parts.join(", "))
+        }
+        other => format!("{:?}", format!("{:.SAMPLE_LENGTH$}", other.to_string())),
     }
 }
 

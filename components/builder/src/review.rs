@@ -156,6 +156,7 @@ pub fn review(task: &Task, lines: &[String], findings: &Findings) -> Vec<Flaw> {
         .filter(|(_, value)| *value == "state([])");
     for (list, _) in lists.filter(|(list, _)| {
         before.is_none()
+            && task.data.is_none()
             && lines
                 .iter()
                 .filter(|it| python::target(it) == Some(list))
@@ -165,6 +166,12 @@ pub fn review(task: &Task, lines: &[String], findings: &Findings) -> Vec<Flaw> {
         flaws.push(flaw(
             format!("nothing can be added to `{list}`"),
             [Remedy::Append("if button(\"Add".to_owned())],
+        ));
+    }
+    if let Some(data) = task.data.as_ref().filter(|_| !has(Role::Table)) {
+        flaws.push(flaw(
+            format!("`{}` is not shown", data.name),
+            [Remedy::Append("table(".to_owned())],
         ));
     }
     if before.is_none() && has(Role::Button) && !findings.buttons_work {

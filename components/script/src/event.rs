@@ -2,25 +2,51 @@
 
 use std::collections::BTreeSet;
 
-use diorama_sdk::surface::Moment;
-use diorama_sdk::tree::{Action, Change, Fault, Node, Operation, RowId, State, Value};
+use diorama_sdk::surface::{Moment, Variable};
+use diorama_sdk::tree::{Action, Change, Fault, Node, Operation, Role, RowId, Value};
+use diorama_sdk::wire::Wire;
 
+use crate::direct::Direct;
 use crate::page::Page;
-use crate::pass::{Pass, Report, orphaned_inputs};
+use crate::pass::{Pass, Report};
 use crate::program::Program;
-use crate::shown;
+use crate::stored::Stored;
 use crate::translate::{Variant, Watch};
+use crate::{defaults, inputs, shown};
 
-pub fn render(program: &mut Program, state: &State, moment: Moment) -> Result<Node, Fault> {
+pub fn render(program: &mut Program, state: &Stored, moment: Moment) -> Result<Node, Fault> {
     Ok(Event { program, moment }.draw(state, &[])?.tree)
+}
+
+pub fn variables(
+    program: &mut Program,
+    state: &Stored,
+    moment: Moment,
+) -> Result<Vec<Variable>, Fault> {
+    let initial = Event { program, moment }.draw(state, &[])?.initial;
+    let translation = program.translation(state)?;
+    let variable = |name: &String| {
+        let fields = translation.fields.iter().filter(|(list, _)| list == name);
+        Variable {
+            name: name.clone(),
+            initial: initial.get(name).map(Wire::lower),
+            fields: fields
+                .map(|(_, field)| field)
+                .chain(&translation.keys)
+                .cloned()
+                .collect(),
+        }
+    };
+    Ok(translation.state_names.iter().map(variable).collect())
 }
 
 pub fn adopt(
     program: &mut Program,
-    mut state: State,
+    mut state: Stored,
     moment: Moment,
 ) -> Result<(Vec<Change>, Node), Fault> {
-    let changes = shown::forget(&state).into_iter().collect::<Vec<_>>();
+    let mut changes = defaults::fill(program, &state, moment)?;
+    changes.extend(shown::forget(&state));
     state.apply(&changes)?;
     let mut event = Event { program, moment };
     let drawn = event.draw(&state, &[])?;
@@ -29,12 +55,45 @@ pub fn adopt(
 
 pub fn handle(
     program: &mut Program,
-    state: &State,
+    state: &Stored,
     moment: Moment,
     action: &Action,
 ) -> Result<(Vec<Change>, Node), Fault> {
     let mut event = Event { program, moment };
-    let mut step = event.step(Variant::WHOLE, state, action)?;
+    let Some(direct) = Direct::of(action) else {
+        return act(event, state, action);
+    };
+    let changes_rows = direct.changes_rows();
+    let mut changes = direct.changes(action, state, || event.draw(state, &[]))?;
+    changes.extend(inputs::orphaned(state, &[], &changes));
+    let after = state.after(&changes)?;
+    if !changes_rows {
+        let drawn = event.draw(&after, &[])?;
+        return event.settle(changes, after, drawn);
+    }
+    let (following, tree) = act(event, &after, action)?;
+    Ok(([changes, following].concat(), tree))
+}
+
+fn act(mut event: Event, state: &Stored, action: &Action) -> Result<(Vec<Change>, Node), Fault> {
+    let acted = event.act(Variant::WHOLE, state, action)?;
+    // A drawing pass would repeat this one.
+    if acted.is_as_drawn {
+        return Ok((acted.bookkeeping, acted.tree));
+    }
+    let mut step = event.step(state, acted)?;
+    // A tick or a click on a canvas fails as a press does.
+    if matches!(
+        Page::role_in(&action.target),
+        Some(Role::Timer | Role::Canvas)
+    ) && let Some(fault) = step
+        .acted
+        .errors
+        .iter()
+        .find(|it| !step.drawn.errors.contains(it))
+    {
+        return Err(fault.clone());
+    }
     // What the drawing pass writes yet again, like a bare `log.append(x)`, happens on every run.
     let repeating = event.writers(
         &step.after,
@@ -43,7 +102,8 @@ pub fn handle(
     )?;
     let filtering = event.filters(state, action, &step)?;
     if !repeating.is_empty() || !filtering.is_empty() {
-        match event.step(Variant::Without(&repeating | &filtering), state, action) {
+        let acted = event.act(Variant::Without(&repeating | &filtering), state, action);
+        match acted.and_then(|acted| event.step(state, acted)) {
             Ok(caused) => step = caused,
             // A statement may both write by itself and lead to the control; then it has to stay.
             Err(_) if filtering.is_empty() => {}
@@ -78,7 +138,7 @@ struct Event<'a> {
 struct Step {
     acted: Report,
     changes: Vec<Change>,
-    after: State,
+    after: Stored,
     drawn: Report,
 }
 
@@ -86,26 +146,29 @@ impl Event<'_> {
     fn run(
         &mut self,
         variant: Variant,
-        state: &State,
+        state: &Stored,
         action: Option<&Action>,
         wanted: &[String],
     ) -> Result<Report, Fault> {
         let mut pass = Pass::new(state, action);
-        self.program.run(variant, self.moment, wanted, &mut pass)?;
+        self.program
+            .run(variant, state, self.moment, wanted, &mut pass)?;
         pass.finish()
     }
 
-    fn draw(&mut self, state: &State, wanted: &[String]) -> Result<Report, Fault> {
+    fn draw(&mut self, state: &Stored, wanted: &[String]) -> Result<Report, Fault> {
         self.run(Variant::WHOLE, state, None, wanted)
     }
 
-    fn step(&mut self, variant: Variant, state: &State, action: &Action) -> Result<Step, Fault> {
-        let names = self.program.state_names()?;
-        let acted = self.run(variant, state, Some(action), &names)?;
-        let orphans = orphaned_inputs(state, &acted.bookkeeping, &acted.writes);
+    fn act(&mut self, variant: Variant, state: &Stored, action: &Action) -> Result<Report, Fault> {
+        let names = self.program.translation(state)?.state_names.clone();
+        self.run(variant, state, Some(action), &names)
+    }
+
+    fn step(&mut self, state: &Stored, acted: Report) -> Result<Step, Fault> {
+        let orphans = inputs::orphaned(state, &acted.bookkeeping, &acted.writes);
         let changes = [&acted.bookkeeping[..], &acted.writes, &orphans].concat();
-        let mut after = state.clone();
-        after.apply(&changes)?;
+        let after = state.after(&changes)?;
         let drawn = self.draw(&after, &names_in(acted.writes.iter()))?;
         Ok(Step {
             acted,
@@ -119,7 +182,7 @@ impl Event<'_> {
     /// view. Rows go for good only by a press, or by an input that belongs to them.
     fn filters(
         &mut self,
-        state: &State,
+        state: &Stored,
         action: &Action,
         step: &Step,
     ) -> Result<BTreeSet<u32>, Fault> {
@@ -142,8 +205,7 @@ impl Event<'_> {
         if at_risk.is_empty() {
             return Ok(BTreeSet::new());
         }
-        let mut unpressed = state.clone();
-        unpressed.apply(&step.acted.bookkeeping)?;
+        let unpressed = state.after(&step.acted.bookkeeping)?;
         let writes = self.draw(&unpressed, &at_risk)?.writes;
         let shortens = |change: &&Change| {
             matches!(
@@ -161,7 +223,7 @@ impl Event<'_> {
     /// The statements that change any of `names` when the program only draws.
     fn writers(
         &mut self,
-        state: &State,
+        state: &Stored,
         names: Vec<String>,
         watch: Watch,
     ) -> Result<BTreeSet<u32>, Fault> {
@@ -177,7 +239,7 @@ impl Event<'_> {
     fn settle(
         &mut self,
         mut changes: Vec<Change>,
-        mut state: State,
+        mut state: Stored,
         drawn: Report,
     ) -> Result<(Vec<Change>, Node), Fault> {
         if drawn.bookkeeping.is_empty() {

@@ -1,24 +1,32 @@
 //! The `script` surface: Python worlds, run top to bottom by Monty.
 
+mod defaults;
+mod direct;
 mod event;
+mod forms;
 mod functions;
+mod inputs;
+mod large;
+mod navigation;
 mod page;
 mod pass;
 mod program;
 mod rows;
 mod shown;
+mod stored;
 mod translate;
 mod values;
 mod variables;
 
 use std::cell::RefCell;
 
-use diorama_sdk::surface::{Guest, Moment, Outcome};
-use diorama_sdk::tree::{Action, Change, Fault, Node, State};
+use diorama_sdk::surface::{Guest, Moment, Outcome, Variable};
+use diorama_sdk::tree::{Action, Change, Fault, Node};
 use diorama_sdk::wire::Wire;
 use diorama_sdk::{storage, types};
 
 use crate::program::Program;
+use crate::stored::Stored;
 
 thread_local! {
     /// Most calls are for the same program as the one before.
@@ -28,12 +36,12 @@ thread_local! {
 fn with_program<T>(
     source: String,
     state: storage::State,
-    work: impl FnOnce(&mut Program, State) -> Result<T, Fault>,
+    work: impl FnOnce(&mut Program, Stored) -> Result<T, Fault>,
 ) -> Result<T, types::Fault> {
     LAST_PROGRAM.with_borrow_mut(|last| {
         let kept = last.take().filter(|program| program.source() == source);
         let program = last.insert(kept.unwrap_or_else(|| Program::new(source)));
-        Ok(work(program, State::lift(state)?)?)
+        Ok(work(program, Stored::lift(state)?)?)
     })
 }
 
@@ -63,6 +71,16 @@ impl Guest for Script {
     ) -> Result<types::Tree, types::Fault> {
         with_program(source, state, |program, state| {
             Ok(event::render(program, &state, moment)?.lower())
+        })
+    }
+
+    fn variables(
+        source: String,
+        state: storage::State,
+        moment: Moment,
+    ) -> Result<Vec<Variable>, types::Fault> {
+        with_program(source, state, |program, state| {
+            event::variables(program, &state, moment)
         })
     }
 

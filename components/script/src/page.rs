@@ -10,6 +10,7 @@ const ID_TEXT_LENGTH: usize = 120;
 /// A turn of a loop.
 struct Turn {
     key: String,
+    node: usize,
     stored: Option<(String, RowId)>,
 }
 
@@ -57,11 +58,13 @@ impl Page {
 
     /// Adds a node with an id of the form `role:label@row#repeat`.
     pub fn add_to(&mut self, parent: usize, mut node: Node) -> usize {
-        let mut id = node.role_name.clone();
+        let mut id = String::with_capacity(64);
+        id += &node.role_name;
         if !node.label.is_empty() {
-            id = format!("{id}:{}", escape(&node.label));
+            id.push(':');
+            escape(&node.label, &mut id);
         }
-        id += &self.row_path();
+        id.extend(self.turns.iter().flat_map(|turn| ["@", &turn.key]));
         let count = self.id_counts.entry(id.clone()).or_default();
         *count += 1;
         if *count > 1 {
@@ -76,8 +79,23 @@ impl Page {
         self.parents.push(index.min(self.nodes.len() - 1));
     }
 
-    pub fn leave(&mut self) {
-        self.parents.pop();
+    /// Leaves a node, and any page that was begun inside it.
+    pub fn leave(&mut self, index: usize) {
+        if let Some(depth) = self.parents.iter().rposition(|it| *it == index) {
+            self.parents.truncate(depth);
+        }
+    }
+
+    /// The innermost node of this role that new nodes go into.
+    pub fn inside(&self, role: Role) -> Option<usize> {
+        let mut around = std::iter::successors(Some(self.parent()), |at| {
+            (*at > 0).then(|| self.nodes[*at].0)
+        });
+        around.find(|at| self.node(*at).is(role))
+    }
+
+    pub fn role_in(id: &NodeId) -> Option<Role> {
+        Role::from_name(id.0.split([':', '@', '#']).next()?)
     }
 
     /// The part of an id that the loops around it give.
@@ -131,18 +149,25 @@ impl Page {
 
     /// Enters a turn over something that is not stored. Without a name, only repeats are counted.
     pub fn enter_row(&mut self, name: Option<String>) {
-        self.enter_turn(escape(&name.unwrap_or_default()).replace('/', "%2F"), None);
+        let mut key = String::new();
+        escape(&name.unwrap_or_default(), &mut key);
+        self.enter_turn(key.replace('/', "%2F"), None);
     }
 
     fn enter_turn(&mut self, key: String, stored: Option<(String, RowId)>) {
-        self.turns.push(Turn { key, stored });
+        self.turns.push(Turn {
+            key,
+            node: self.nodes.len(),
+            stored,
+        });
         let index = self.add(Node::new(Role::Row, ""));
         self.enter(index);
     }
 
     pub fn leave_row(&mut self) {
-        self.turns.pop();
-        self.leave();
+        if let Some(turn) = self.turns.pop() {
+            self.leave(turn.node);
+        }
     }
 
     pub fn finish(self) -> Result<Node, Fault> {
@@ -158,8 +183,12 @@ fn dissolve_rows(node: &mut Node) {
         dissolve_rows(&mut child);
         let is_line = match &child.children[..] {
             [item, rest @ ..] if !rest.is_empty() => {
-                (item.is(Role::Checkbox) || item.is(Role::Text))
-                    && rest.iter().all(|it| it.is(Role::Button))
+                matches!(
+                    item.role(),
+                    Some(Role::Checkbox | Role::Toggle | Role::Text | Role::Markdown)
+                ) && rest
+                    .iter()
+                    .all(|it| it.is(Role::Button) || it.is(Role::Badge))
             }
             _ => false,
         };
@@ -171,14 +200,12 @@ fn dissolve_rows(node: &mut Node) {
     }
 }
 
-fn escape(text: &str) -> String {
-    let mut escaped = String::new();
+fn escape(text: &str, escaped: &mut String) {
     for character in text.chars().take(ID_TEXT_LENGTH) {
-        if "=@#%".contains(character) || character.is_ascii_control() {
-            escaped += &format!("%{:02X}", character as u32);
+        if matches!(character, '=' | '@' | '#' | '%') || character.is_ascii_control() {
+            *escaped += &format!("%{:02X}", character as u32);
         } else {
             escaped.push(character);
         }
     }
-    escaped
 }

@@ -1,7 +1,7 @@
 //! A program, compiled once for each form in which it is run.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 
 use diorama_sdk::surface::Moment;
 use diorama_sdk::tree::Fault;
@@ -13,6 +13,7 @@ use monty_types::{
 };
 
 use crate::pass::{Interruption, Pass};
+use crate::stored::Stored;
 use crate::translate::{Translation, Variant, translate};
 
 /// Python calls nested deeper than this raise `RecursionError`.
@@ -20,7 +21,8 @@ const MAX_RECURSION: usize = 400;
 
 pub struct Program {
     source: String,
-    forms: HashMap<Variant, (Translation, MontyRun)>,
+    /// By variant and by the names of the large lists.
+    forms: HashMap<(Variant, BTreeSet<String>), (Translation, MontyRun)>,
 }
 
 impl Program {
@@ -35,33 +37,43 @@ impl Program {
         &self.source
     }
 
-    pub fn state_names(&mut self) -> Result<Vec<String>, Fault> {
-        Ok(self.form(Variant::WHOLE)?.0.state_names.clone())
+    pub fn translation(&mut self, state: &Stored) -> Result<&Translation, Fault> {
+        Ok(&self.form(Variant::WHOLE, state)?.0)
     }
 
-    fn form(&mut self, variant: Variant) -> Result<&(Translation, MontyRun), Fault> {
-        Ok(match self.forms.entry(variant) {
-            Entry::Occupied(form) => form.into_mut(),
-            Entry::Vacant(form) => {
-                let mut translation = translate(&self.source, form.key())?;
-                let code = std::mem::take(&mut translation.code);
-                let inputs = vec!["_wanted".to_owned()];
-                let run = MontyRun::new(code, "world.py", inputs, CompileOptions::default())
-                    .map_err(|exception| fault(&translation, &exception))?;
-                form.insert((translation, run))
-            }
-        })
+    fn form(
+        &mut self,
+        variant: Variant,
+        state: &Stored,
+    ) -> Result<&(Translation, MontyRun), Fault> {
+        Ok(
+            match self
+                .forms
+                .entry((variant, state.large.keys().cloned().collect()))
+            {
+                Entry::Occupied(form) => form.into_mut(),
+                Entry::Vacant(form) => {
+                    let mut translation = translate(&self.source, &form.key().0, &form.key().1)?;
+                    let code = std::mem::take(&mut translation.code);
+                    let inputs = vec!["_wanted".to_owned()];
+                    let run = MontyRun::new(code, "world.py", inputs, CompileOptions::default())
+                        .map_err(|exception| fault(&translation, &exception))?;
+                    form.insert((translation, run))
+                }
+            },
+        )
     }
 
     /// Runs the program once. `pass` learns the final values of the `wanted` state variables.
     pub fn run(
         &mut self,
         variant: Variant,
+        state: &Stored,
         moment: Moment,
         wanted: &[String],
         pass: &mut Pass,
     ) -> Result<(), Fault> {
-        let (translation, run) = self.form(variant)?;
+        let (translation, run) = self.form(variant, state)?;
         let wanted = MontyObject::list(wanted.iter().map(MontyObject::string));
         let limits = ResourceLimits {
             max_recursion_depth: MAX_RECURSION,

@@ -81,12 +81,12 @@ pub fn difference(
     let mut next_id = before.next_id.0;
     for (position, (value, origin)) in items.into_iter().zip(origins).enumerate() {
         operations.push(match origin.map(|old| &before.items[old]) {
-            Some(old) if old.value == value => continue,
-            Some(old) => Operation::UpdateRow(Row { id: old.id, value }),
+            Some(old) if *old.value == value => continue,
+            Some(old) => Operation::UpdateRow(Row::new(old.id, value)),
             None => {
                 let id = RowId(next_id);
                 next_id += 1;
-                Operation::InsertRow(position as u32, Row { id, value })
+                Operation::InsertRow(position as u32, Row::new(id, value))
             }
         });
         written.push(position);

@@ -1,9 +1,10 @@
 //! What a button's block showed. The action pass records it, and drawing passes put it back in
 //! place until the next action.
 
-use diorama_sdk::tree::{Action, Change, Node, Operation, Role, State, Value};
+use diorama_sdk::tree::{Change, Node, Operation, Role, Value};
 
 use crate::page::Page;
+use crate::stored::Stored;
 
 const NAME: &str = "shown/";
 
@@ -15,7 +16,7 @@ struct OpenBlock {
 }
 
 pub struct Shown<'a> {
-    state: &'a State,
+    state: &'a Stored,
     /// Stored blocks that have yet to be put back.
     due: Vec<&'a Value>,
     open: Vec<OpenBlock>,
@@ -24,7 +25,7 @@ pub struct Shown<'a> {
 }
 
 /// The change that ends the showing, if anything is shown.
-pub fn forget(state: &State) -> Option<Change> {
+pub fn forget(state: &Stored) -> Option<Change> {
     state.single(NAME).map(|_| Change {
         name: NAME.to_owned(),
         operation: Operation::Clear,
@@ -32,7 +33,7 @@ pub fn forget(state: &State) -> Option<Change> {
 }
 
 impl<'a> Shown<'a> {
-    pub fn new(state: &'a State, is_action: bool) -> Self {
+    pub fn new(state: &'a Stored, is_action: bool) -> Self {
         let stored = state.single(NAME).filter(|_| !is_action);
         Self {
             state,
@@ -99,13 +100,13 @@ impl<'a> Shown<'a> {
     }
 
     /// Returns the change that an action makes, and the controls that its blocks drew.
-    pub fn finish(self, action: Option<&Action>, page: &mut Page) -> (Option<Change>, Vec<Node>) {
+    pub fn finish(self, is_action: bool, page: &mut Page) -> (Option<Change>, Vec<Node>) {
         // The place of a block can be gone, as when it deleted its own row.
         self.due.into_iter().for_each(|block| put_back(block, page));
-        let change = match action {
-            None => None,
-            Some(_) if self.recorded.is_empty() => forget(self.state),
-            Some(_) => Some(Change {
+        let change = match is_action {
+            false => None,
+            true if self.recorded.is_empty() => forget(self.state),
+            true => Some(Change {
                 name: NAME.to_owned(),
                 operation: Operation::Put(self.recorded.into()),
             }),
@@ -155,6 +156,10 @@ fn put_back(block: &Value, page: &mut Page) {
                 .map(|(name, value)| (name.to_string(), value.clone()));
             node.properties = properties.collect();
         }
+        // The rows of a recorded table are as they were, and no longer those of its list.
+        ["editable", "select"]
+            .iter()
+            .for_each(|name| node.set(name, Value::None));
         let is_control = node.role().is_some_and(Role::is_control);
         indices.push(if is_control {
             parent

@@ -19,14 +19,15 @@ const SHOWN_DIGITS: usize = 12;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Identity(u64);
 
+pub fn identity(object: ObjectRef) -> Identity {
+    Identity(object.as_int().map(|id| id as u64).unwrap_or_else(|| {
+        let mut hasher = DefaultHasher::new();
+        object.py_repr().hash(&mut hasher);
+        hasher.finish()
+    }))
+}
+
 pub fn identities(list: ObjectRef) -> Vec<Identity> {
-    let identity = |object: ObjectRef| {
-        Identity(object.as_int().map(|id| id as u64).unwrap_or_else(|| {
-            let mut hasher = DefaultHasher::new();
-            object.py_repr().hash(&mut hasher);
-            hasher.finish()
-        }))
-    };
     list.items().into_iter().flatten().map(identity).collect()
 }
 
@@ -40,6 +41,12 @@ pub fn unstorable(name: &str, kind: &str) -> String {
 /// The value of the state variable `name`, if it would be read back the same.
 pub fn to_stored(name: &str, object: ObjectRef) -> Result<Value, String> {
     convert(object, true, 0).map_err(|kind| unstorable(name, &kind))
+}
+
+/// The value exactly, for a query.
+pub fn to_exact(object: ObjectRef) -> Result<Value, String> {
+    convert(object, true, 0)
+        .map_err(|kind| format!("cannot filter or total a value of type {kind}"))
 }
 
 /// The value as an output shows it.
@@ -201,6 +208,9 @@ fn tagged_to_python(tag: &str, inner: &Value) -> Option<MontyObject> {
                 timezone_name: None,
             })
         }
+        ("time", &[hour, minute]) => {
+            return tagged_to_python(tag, &format!("{hour}:{minute}:0.0").into());
+        }
         ("time", &[hour, minute, second, microsecond]) => MontyObject::time(MontyTime {
             hour: hour as u8,
             minute: minute as u8,
@@ -224,6 +234,12 @@ fn tagged_to_python(tag: &str, inner: &Value) -> Option<MontyObject> {
 
 /// A number without float noise, and as an integer if it is whole.
 pub fn tidy(number: f64) -> Value {
+    if number.fract() == 0.0 && number.abs() < 1e12 {
+        return Value::Int(number as i64);
+    }
+    if number.abs() < 1e9 && (number * 100.0).round() / 100.0 == number {
+        return Value::Float(number);
+    }
     // What is left when nearly equal numbers cancel is tiny, and has only a few binary digits.
     if number.abs() < 1e-10 && number.to_bits().trailing_zeros() >= 44 {
         return Value::Int(0);
@@ -242,6 +258,9 @@ pub fn tidy(number: f64) -> Value {
 
 /// Text in which numbers such as 0.30000000000000004 have lost their noise.
 pub fn tidy_text(text: &str) -> String {
+    if text.len() <= SHOWN_DIGITS || !text.contains('.') {
+        return text.to_owned();
+    }
     let is_numeral = |character: char| character.is_ascii_digit() || character == '.';
     let mut tidied = String::with_capacity(text.len());
     for piece in text.split_inclusive(|character| !is_numeral(character)) {

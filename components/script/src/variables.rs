@@ -1,38 +1,63 @@
 //! State variables during a pass: what each started as, and what the program made of it.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-use diorama_sdk::tree::{Change, Operation, RowId, Rows, Slot, State, Value};
+use diorama_sdk::tree::{Change, Operation, RowId, Slot, Value};
 use monty_types::{MontyObject, ObjectRef};
 
+use crate::large::Large;
 use crate::rows;
+use crate::stored::Stored;
 use crate::values::{self, Identity};
 
-struct Variable<'a> {
-    /// Borrowed if it is stored; otherwise the program's initial value.
-    before: Cow<'a, Slot>,
+struct Variable {
+    /// What is stored, or else the program's initial value.
+    before: Slot,
     /// Whether the log has `before`, or is about to.
     is_stored: bool,
-    /// The Python objects of the rows in `before`.
+    /// The Python object, and those of the rows in `before`.
+    identity: Identity,
     identities: Vec<Identity>,
 }
 
 pub struct Variables<'a> {
-    state: &'a State,
-    declared: HashMap<String, Variable<'a>>,
+    state: &'a Stored,
+    /// A large list is among these only once the program has read all of it.
+    declared: HashMap<String, Variable>,
+    large: HashMap<String, Large>,
     rows_by_identity: HashMap<Identity, Vec<(String, RowId)>>,
+    /// Rows that join `rows_by_identity` when it is first needed, which in most programs is never.
+    unindexed: Vec<(String, Vec<(Identity, RowId)>)>,
     /// Initial values that drew on chance, and so are stored at once.
     fixed: Vec<Change>,
     writes: Vec<Change>,
 }
 
+/// What became of the variables in a pass.
+pub struct Kept {
+    /// The values of variables that follow the program, since nothing is stored for them.
+    pub initial: BTreeMap<String, Slot>,
+    pub fixed: Vec<Change>,
+    pub writes: Vec<Change>,
+}
+
+fn positions(positions: impl Iterator<Item = usize>) -> MontyObject {
+    MontyObject::list(positions.map(|at| MontyObject::int(at as i64)))
+}
+
 impl<'a> Variables<'a> {
-    pub fn new(state: &'a State) -> Self {
+    pub fn new(state: &'a Stored) -> Self {
+        let large = state
+            .large
+            .iter()
+            .map(|(name, rows)| (name.clone(), Large::new(*rows)));
         Self {
             state,
             declared: HashMap::new(),
+            large: large.collect(),
             rows_by_identity: HashMap::new(),
+            unindexed: Vec::new(),
             fixed: Vec::new(),
             writes: Vec::new(),
         }
@@ -40,7 +65,7 @@ impl<'a> Variables<'a> {
 
     /// A tuple that holds the stored value, or is empty.
     pub fn stored(&self, name: &str) -> MontyObject {
-        MontyObject::tuple(self.state.0.get(name).map(|slot| match slot {
+        MontyObject::tuple(self.state.small.0.get(name).map(|slot| match slot {
             Slot::Single(value) => values::to_python(value),
             Slot::Many(rows) => {
                 MontyObject::list(rows.items.iter().map(|row| values::to_python(&row.value)))
@@ -53,39 +78,143 @@ impl<'a> Variables<'a> {
         name: String,
         by_chance: bool,
         initial: ObjectRef,
+        identity: Identity,
         identities: Vec<Identity>,
     ) -> Result<(), String> {
-        let before = match self.state.0.get(&name) {
-            Some(slot) => Cow::Borrowed(slot),
-            None => Cow::Owned(match values::to_stored(&name, initial)? {
-                Value::List(items) => Slot::Many(rows::samples(items)),
+        let stored = self.state.small.0.get(&name);
+        let before = match stored {
+            Some(slot) => slot.clone(),
+            None => match values::to_stored(&name, initial)? {
+                Value::List(items) => Slot::Many(Arc::new(rows::samples(items))),
                 value => Slot::Single(value),
-            }),
+            },
         };
-        if let Slot::Many(rows) = &*before {
-            for (row, identity) in rows.items.iter().zip(&identities) {
-                self.rows_by_identity
-                    .entry(*identity)
-                    .or_default()
-                    .push((name.clone(), row.id));
-            }
+        if let Slot::Many(rows) = &before {
+            let ids = rows.items.iter().map(|row| row.id);
+            self.unindexed
+                .push((name.clone(), identities.iter().copied().zip(ids).collect()));
         }
-        let was_stored = matches!(before, Cow::Borrowed(_));
-        if by_chance && !was_stored {
-            self.fixed.extend(changes(&name, creation(&before)));
+        if by_chance && stored.is_none() {
+            self.fixed.extend(Change::all(&name, before.creation()));
         }
-        let variable = Variable {
-            before,
-            is_stored: was_stored || by_chance,
-            identities,
-        };
-        self.declared.insert(name, variable);
+        let is_stored = stored.is_some() || by_chance;
+        self.declared.insert(
+            name,
+            Variable {
+                before,
+                is_stored,
+                identity,
+                identities,
+            },
+        );
+        Ok(())
+    }
+
+    pub fn large(&mut self, name: &str) -> Result<&mut Large, String> {
+        self.large
+            .get_mut(name)
+            .ok_or_else(|| format!("`{name}` is no large list"))
+    }
+
+    /// Learns which objects the program made of the rows that it last read from a large list.
+    pub fn identify(
+        &mut self,
+        name: String,
+        is_whole: bool,
+        identity: Identity,
+        identities: Vec<Identity>,
+    ) -> Result<(), String> {
+        let large = self.large(&name)?;
+        let ids = large.last_read.iter().map(|row| row.id);
+        let unindexed = (name.clone(), identities.iter().copied().zip(ids).collect());
+        if is_whole {
+            let before = Slot::Many(Arc::new(large.take_whole()));
+            self.declared.insert(
+                name,
+                Variable {
+                    before,
+                    is_stored: true,
+                    identity,
+                    identities,
+                },
+            );
+        }
+        self.unindexed.push(unindexed);
         Ok(())
     }
 
     /// The rows that are this Python object.
-    pub fn rows_with(&self, identity: Identity) -> impl Iterator<Item = &(String, RowId)> {
-        self.rows_by_identity.get(&identity).into_iter().flatten()
+    pub fn rows_with(&mut self, identity: Identity) -> &[(String, RowId)] {
+        for (name, rows) in self.unindexed.drain(..) {
+            // A row of a large list is reported each time that it is read.
+            let may_recur = self.large.contains_key(&name);
+            for (identity, id) in rows {
+                let (known, row) = (
+                    self.rows_by_identity.entry(identity).or_default(),
+                    (name.clone(), id),
+                );
+                if !may_recur || known.len() > 1 || known.first() != Some(&row) {
+                    known.push(row);
+                }
+            }
+        }
+        self.rows_by_identity
+            .get(&identity)
+            .map_or(&[], Vec::as_slice)
+    }
+
+    /// The state list that a Python list is or takes all its rows from, and the ids of those rows.
+    pub fn list_of(
+        &mut self,
+        identity: Identity,
+        identities: &[Identity],
+        are_records: bool,
+    ) -> Option<(String, Vec<RowId>)> {
+        let is_same = |it: &Variable| it.identity == identity && it.identities == identities;
+        if let Some((name, variable)) = self.declared.iter().find(|(_, it)| is_same(it)) {
+            return Some((
+                name.clone(),
+                variable
+                    .before
+                    .rows()?
+                    .items
+                    .iter()
+                    .map(|row| row.id)
+                    .collect(),
+            ));
+        }
+        // Equal numbers and texts are one object, which says nothing of where they came from.
+        let (name, _) = self
+            .rows_with(*identities.first().filter(|_| are_records)?)
+            .first()?
+            .clone();
+        let id = |identity: &Identity| {
+            Some(
+                self.rows_with(*identity)
+                    .iter()
+                    .find(|(list, _)| *list == name)?
+                    .1,
+            )
+        };
+        let ids = identities.iter().map(id).collect::<Option<_>>()?;
+        Some((name, ids))
+    }
+
+    /// Takes the final values of the rows that were read from a large list. Returns the positions
+    /// of those that changed.
+    pub fn keep_rows(
+        &mut self,
+        name: &str,
+        ids: ObjectRef,
+        rows: ObjectRef,
+    ) -> Result<MontyObject, String> {
+        let large = self.large(name)?;
+        let (changed, rows): (Vec<_>, Vec<_>) = large.changed(name, ids, rows)?.into_iter().unzip();
+        let operations = std::mem::take(&mut large.appended)
+            .into_iter()
+            .chain(rows.into_iter().map(Operation::UpdateRow));
+        self.writes.extend(Change::all(name, operations));
+        Ok(positions(changed.into_iter()))
     }
 
     /// Takes the final value of a variable. Returns `None` if it is as before, and otherwise the
@@ -102,7 +231,7 @@ impl<'a> Variables<'a> {
         };
         let mut operations = Vec::new();
         let mut written = Vec::new();
-        match (&*variable.before, values::to_stored(name, value)?) {
+        match (&variable.before, values::to_stored(name, value)?) {
             (Slot::Many(before), Value::List(items)) => {
                 let own = own_rows
                     .iter()
@@ -110,50 +239,35 @@ impl<'a> Variables<'a> {
                     .map(|(_, id)| *id);
                 (operations, written) =
                     rows::difference(before, &variable.identities, items, identities, own);
-                if !operations.is_empty() && !variable.is_stored {
-                    operations.splice(..0, creation(&variable.before));
+                if let Some(large) = self.large.get_mut(name) {
+                    operations.splice(..0, large.appended.drain(..));
+                } else if !operations.is_empty() && !variable.is_stored {
+                    operations.splice(..0, variable.before.creation());
                 }
             }
             (Slot::Single(before), value) if *before == value => {}
-            (_, Value::List(items)) => {
-                written = (0..items.len()).collect();
-                operations = creation(&Slot::Many(Rows::numbered(items)));
+            (_, value) => {
+                if let Value::List(items) = &value {
+                    written = (0..items.len()).collect();
+                }
+                operations = Slot::of(value).creation();
             }
-            (_, value) => operations.push(Operation::Put(value)),
         }
         if operations.is_empty() {
             return Ok(MontyObject::none());
         }
-        self.writes.extend(changes(name, operations));
-        Ok(MontyObject::list(
-            written.into_iter().map(|at| MontyObject::int(at as i64)),
-        ))
+        self.writes.extend(Change::all(name, operations));
+        Ok(positions(written.into_iter()))
     }
 
-    /// The initial values that were fixed, and the program's writes.
-    pub fn into_changes(self) -> (Vec<Change>, Vec<Change>) {
-        (self.fixed, self.writes)
-    }
-}
-
-/// The operations that store `slot` from nothing.
-fn creation(slot: &Slot) -> Vec<Operation> {
-    match slot {
-        Slot::Single(value) => vec![Operation::Put(value.clone())],
-        Slot::Many(rows) => {
-            let inserts = (0..)
-                .zip(&rows.items)
-                .map(|(at, row)| Operation::InsertRow(at, row.clone()));
-            std::iter::once(Operation::StartRows)
-                .chain(inserts)
-                .collect()
+    pub fn finish(self) -> Kept {
+        let unstored = self.declared.into_iter().filter(|(name, _)| {
+            !self.state.small.0.contains_key(name) && !self.large.contains_key(name)
+        });
+        Kept {
+            initial: unstored.map(|(name, it)| (name, it.before)).collect(),
+            fixed: self.fixed,
+            writes: self.writes,
         }
     }
-}
-
-fn changes(name: &str, operations: Vec<Operation>) -> impl Iterator<Item = Change> {
-    operations.into_iter().map(|operation| Change {
-        name: name.to_owned(),
-        operation,
-    })
 }

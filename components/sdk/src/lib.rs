@@ -41,7 +41,8 @@ pub mod surface {
             "diorama:plugin/storage@0.1.0": crate::storage,
         },
     });
-    pub use exports::diorama::plugin::surface::{Guest, Moment, Outcome};
+    pub use diorama::plugin::lists;
+    pub use exports::diorama::plugin::surface::{Guest, Moment, Outcome, Variable};
 }
 
 /// Models continue conversations.
@@ -72,7 +73,7 @@ pub mod agent {
         },
     });
     pub use diorama::plugin::{model, workbench};
-    pub use exports::diorama::plugin::agent::{Guest, Task};
+    pub use exports::diorama::plugin::agent::{Guest, Sample, Task};
 }
 
 /// Tools reach outside a world.

@@ -7,13 +7,15 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use diorama_session::{Move, Origin, default_model, read_program};
 
 use crate::commands::{self, Context};
+use crate::export::Picture;
+use crate::window::Request;
 
 /// Describe a tool, and a local model writes it: real software that keeps its data.
 #[derive(Parser)]
 #[command(name = "diorama", version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// A world to open in the window, a program to start one from, or a request for a new one
-    #[arg(value_name = "WORLD | PROGRAM.py | REQUEST")]
+    /// A world to open in the window, a program or a table file to start one from, or a request for a new one
+    #[arg(value_name = "WORLD | PROGRAM.py | DATA | REQUEST")]
     subject: Option<String>,
     #[command(flatten)]
     model: ModelChoice,
@@ -72,9 +74,51 @@ pub struct Place {
 #[derive(Subcommand)]
 enum Command {
     /// Make a world from a request or a program
-    New(Writing),
+    New {
+        #[command(flatten)]
+        writing: Writing,
+        /// A CSV, TSV, xlsx or JSON file to build the world over
+        #[arg(long, value_name = "FILE")]
+        data: Option<PathBuf>,
+        /// The name of the list that holds its rows
+        #[arg(long = "as", value_name = "NAME", requires = "data")]
+        name_of_list: Option<String>,
+        #[command(flatten)]
+        reading: commands::import::Reading,
+    },
     /// Change a world's program and keep its data
-    Edit(Writing),
+    Edit {
+        #[command(flatten)]
+        writing: Writing,
+        /// The id or label of the control that the request is about
+        #[arg(long, value_name = "TARGET", conflicts_with = "program")]
+        control: Option<String>,
+    },
+    /// Run a program from a file, and again whenever the file is saved
+    Watch(commands::watch::Watch),
+    /// Set a world's colours, font, logo or size
+    Style(commands::style::Style),
+    /// Put the rows of a file into one of a world's lists
+    Import(commands::import::Import),
+    /// Write a copy of a world to share, the rows of a table, or a picture of each page
+    Export(commands::export::Export),
+    /// Print a world's variables, also those that its program no longer names
+    State {
+        #[command(flatten)]
+        place: Place,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print how the program and the values differ between two points
+    Diff {
+        world: PathBuf,
+        /// An event's number, a checkpoint or a branch
+        from: String,
+        /// Another, instead of the present
+        to: Option<String>,
+    },
+    /// Bring a row, a value or the program from any point into the present, and keep all else
+    Bring(commands::state::Bring),
     /// Print what a world shows
     Show {
         #[command(flatten)]
@@ -113,6 +157,9 @@ enum Command {
     /// List every event
     History {
         world: PathBuf,
+        /// Only those with these words in their summary, their values or their program
+        #[arg(long, value_name = "TEXT")]
+        search: Option<String>,
         #[arg(long)]
         json: bool,
     },
@@ -140,12 +187,8 @@ enum Command {
         place: Place,
         #[arg(value_name = "OUT.png")]
         output: PathBuf,
-        /// The width in points; the image has two pixels to a point
-        #[arg(long, default_value_t = 800, value_parser = clap::value_parser!(u16).range(240..=4000))]
-        width: u16,
-        /// Use the dark theme
-        #[arg(long)]
-        dark: bool,
+        #[command(flatten)]
+        picture: Picture,
     },
     /// Fetch, list and remove models
     #[command(subcommand)]
@@ -180,14 +223,49 @@ pub fn run() -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
+    if let Command::Watch(watch) = &command
+        && !watch.no_window
+        && commands::open::check_display().is_ok()
+    {
+        let path = runtime
+            .block_on(commands::watch::prepare(&context, watch))?
+            .path()
+            .to_owned();
+        return commands::open::window(
+            vec![Request::Open(path), Request::Watch(watch.file.clone())],
+            cli.model.name,
+        );
+    }
     runtime.block_on(async {
         match command {
-            Command::New(writing) => {
-                commands::write::new(&context, &writing.world, writing.origin()?).await
+            Command::New {
+                writing,
+                data,
+                name_of_list,
+                reading,
+            } => {
+                let data = data.map(|path| reading.read(&context, &path)).transpose()?;
+                let data = data.as_ref().map(|data| (data, name_of_list.as_deref()));
+                commands::write::new(&context, &writing.world, writing.origin()?, data).await
             }
-            Command::Edit(writing) => {
-                commands::write::edit(&context, &writing.world, writing.origin()?).await
+            Command::Edit { writing, control } => {
+                commands::write::edit(
+                    &context,
+                    &writing.world,
+                    writing.origin()?,
+                    control.as_deref(),
+                )
+                .await
             }
+            Command::Watch(watch) => commands::watch::without_window(&context, watch).await,
+            Command::Style(style) => commands::style::run(&context, style).await,
+            Command::Import(import) => commands::import::run(&context, import).await,
+            Command::Export(export) => commands::export::run(&context, export).await,
+            Command::State { place, json } => commands::state::list(&context, &place, json).await,
+            Command::Diff { world, from, to } => {
+                commands::state::diff(&context, &world, &from, to.as_deref()).await
+            }
+            Command::Bring(bring) => commands::state::bring(&context, bring).await,
             Command::Show { place, json } => commands::show::tree(&context, &place, json).await,
             Command::Source(place) => commands::show::source(&context, &place),
             Command::Act { world, .. } => commands::act::run(&context, &world, &matches).await,
@@ -215,14 +293,17 @@ pub fn run() -> Result<()> {
             Command::Restore { world, event } => {
                 commands::navigate::run(&context, &world, Some(event), Move::Restore).await
             }
-            Command::History { world, json } => commands::history::run(&context, &world, json),
+            Command::History {
+                world,
+                json,
+                search,
+            } => commands::history::run(&context, &world, json, search.as_deref()),
             Command::Verify { world } => commands::verify::run(&context, &world).await,
             Command::Shot {
                 place,
                 output,
-                width,
-                dark,
-            } => commands::shot::run(&context, &place, &output, width, dark).await,
+                picture,
+            } => commands::shot::run(&context, &place, &output, picture).await,
             Command::Model(ModelCommand::Pull { name }) => commands::model::pull(&context, &name),
             Command::Model(ModelCommand::List) => commands::model::list(&context),
             Command::Model(ModelCommand::Remove { name }) => {

@@ -2,7 +2,9 @@
 
 mod cli;
 mod commands;
+mod export;
 mod terminal;
+mod watched;
 pub mod window;
 
 pub use cli::run;

@@ -14,6 +14,7 @@ pub fn value(value: &Value) -> String {
         Value::Bool(false) => "No".to_owned(),
         Value::Int(whole) => grouped(whole.to_string(), *whole as f64),
         Value::Float(real) => number(*real),
+        file if file.get("hash").is_some() => file.field("name").to_string(),
         other => other.to_string(),
     }
 }
@@ -30,6 +31,32 @@ pub fn named(label: &str, shown: &Value) -> String {
         }
         other => value(other),
     }
+}
+
+/// A value with its unit. A currency's sign goes first, and brings its cents.
+pub fn with_unit(label: &str, shown: &Value, unit: &str) -> String {
+    match (shown.as_number(), unit) {
+        (Some(amount), "$" | "€" | "£") => {
+            let sign = if amount <= -0.005 { "-" } else { "" };
+            format!(
+                "{sign}{unit}{}",
+                aligned(amount.abs(), if amount.fract() == 0.0 { 0 } else { 2 })
+            )
+        }
+        (_, "" | "%" | "°") => format!("{}{unit}", named(label, shown)),
+        _ => format!("{} {unit}", named(label, shown)),
+    }
+}
+
+/// The name of a field, or a message, as it starts a line.
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .collect()
 }
 
 /// The digits after the point in a formatted number.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use diorama_tree::Node;
-use eframe::egui_wgpu::{RenderState, RendererOptions, WgpuConfiguration, WgpuSetup};
+use eframe::egui_wgpu::{RenderState, Renderer, RendererOptions, WgpuConfiguration, WgpuSetup};
 use egui::{CentralPanel, Context, Frame, RawInput, Rect, Theme, ViewportId, pos2, vec2};
 use egui_kittest::TestRenderer;
 use egui_kittest::wgpu::WgpuTestRenderer;
@@ -17,7 +17,7 @@ const PIXELS_PER_POINT: f32 = 2.0;
 const MAX_HEIGHT: f32 = 4000.0;
 
 /// Tables and plots take a few frames to find their size.
-const FRAMES: usize = 4;
+const FRAMES: usize = 5;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -49,21 +49,37 @@ impl Offscreen {
         format!("{} through {}", adapter.name, adapter.backend)
     }
 
-    /// Draws `tree` at twice `width` pixels across, and as tall as it is.
+    /// Draws `tree` at twice `width` pixels across, and as tall as it is. Without a width, the
+    /// world's size decides.
     pub fn render(
-        self,
+        &self,
         tree: &Node,
-        width: f32,
+        width: Option<f32>,
         is_dark: bool,
     ) -> Result<RgbaImage, GraphicsError> {
-        let mut renderer = WgpuTestRenderer::from_render_state(self.0);
+        let has_sidebar = tree.walk().any(|node| node.is(diorama_tree::Role::Sidebar));
+        let width = width.unwrap_or(match tree.property("style").field("size").as_text() {
+            Some("phone") => 450.0,
+            Some("tablet") => 880.0,
+            Some("desktop") => 1320.0,
+            _ if has_sidebar => 1060.0,
+            _ => 800.0,
+        });
+        let mut renderer = WgpuTestRenderer::from_render_state(RenderState {
+            renderer: Arc::new(egui::mutex::RwLock::new(Renderer::new(
+                &self.0.device,
+                self.0.target_format,
+                RendererOptions::default(),
+            ))),
+            ..self.0.clone()
+        });
         let context = Context::default();
         theme::install(&context);
         context.add_font_provider(Arc::new(
             egui_system_font_provider::SystemFontProvider::new(),
         ));
         context.set_theme(if is_dark { Theme::Dark } else { Theme::Light });
-        let mut view = WorldView::default();
+        let mut view = WorldView::for_picture();
         let mut height = MAX_HEIGHT;
         let mut output = egui::FullOutput::default();
         for frame in 0..FRAMES {

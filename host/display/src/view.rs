@@ -1,142 +1,189 @@
-//! A world on screen: the arrangement of its nodes, and what is being typed into them.
+//! A world on screen, and what is being typed into it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use diorama_tree::{Action, Node, NodeId, Role, Value};
-use egui::{Id, Ui, UiBuilder};
+use diorama_tree::{Action, Node, NodeId, Refusal, Role, Value};
+use egui::{Id, Rect, Ui, UiBuilder};
 
-use crate::theme::{self, GAP};
-use crate::widgets;
+use crate::pictures::Pictures;
+use crate::widgets::table::TableState;
+use crate::{theme, widgets};
 
-/// The narrowest cell when neighbours are set side by side.
-const MIN_CELL_WIDTH: f32 = 165.0;
-
-/// Something that a person did to a control.
+/// Something that a person did in a world.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Interaction {
-    pub action: Action,
-    /// The same number for all of one drag or one run of typing.
-    pub gesture: Option<u64>,
+pub enum Interaction {
+    Act(Action),
+    /// A part of one drag or one run of typing, all of which has the same number.
+    Adjust(Action, u64),
+    /// A part of one stroke on a canvas, in which every point counts.
+    Stroke(Action, u64),
+    /// Asked for a file with one of these endings, or with any, for this input.
+    ChooseFile(NodeId, Vec<String>),
+    /// Asked to save the rows of this table.
+    Export(NodeId),
+    /// Asked to add a file's rows to this list.
+    Import(String),
+    /// Chose this node, while [`WorldView::is_picking`].
+    Pick(NodeId),
+}
+
+/// What an input shows while the tree has yet to catch up, or while its text is half typed.
+struct Draft {
+    value: Value,
+    /// The input's value when the tree was last current.
+    over: Option<Value>,
 }
 
 /// Draws a tree frame after frame.
 #[derive(Default)]
 pub struct WorldView {
-    /// What inputs show while the tree has yet to catch up, or while their text is half typed.
-    drafts: HashMap<NodeId, Value>,
+    /// While set, a click chooses a node and does not act on it.
+    pub is_picking: bool,
+    /// A node to draw a frame around.
+    pub marked: Option<NodeId>,
+    drafts: HashMap<NodeId, Draft>,
     is_current: bool,
     gesture: u64,
     focused: Option<Id>,
     interactions: Vec<Interaction>,
-}
-
-/// Nodes that look better beside their like than under it.
-#[derive(PartialEq)]
-enum Kinship {
-    Buttons,
-    Fields,
-    Metrics,
-    Items,
-}
-
-fn kinship(node: &Node) -> Option<Kinship> {
-    match node.role()? {
-        Role::Button => Some(Kinship::Buttons),
-        Role::TextInput if *node.property("multiline") == Value::Bool(true) => None,
-        Role::TextInput | Role::NumberInput | Role::Select | Role::DateInput => {
-            Some(Kinship::Fields)
-        }
-        Role::Metric => Some(Kinship::Metrics),
-        Role::Checkbox | Role::Row | Role::Text => Some(Kinship::Items),
-        _ => None,
-    }
+    /// Fields whose text is no value yet, in this frame and in the last.
+    unreadable: [Vec<Id>; 2],
+    /// Whether fonts and pictures are loaded before drawing goes on.
+    pub(crate) waits: bool,
+    pub(crate) pictures: Pictures,
+    pub(crate) tables: HashMap<NodeId, TableState>,
+    /// Where each node that holds no others was drawn in this frame.
+    pub(crate) placed: Vec<(NodeId, Rect)>,
+    /// The submitting button of the form that is being drawn.
+    pub(crate) submit: Option<Node>,
+    /// Submitting buttons that were pressed too early, so that their forms show what is missing.
+    pub(crate) refused: HashSet<NodeId>,
+    /// The open page and the open dialog in the last frame.
+    pub(crate) places: [Option<NodeId>; 2],
 }
 
 impl WorldView {
-    /// Draws `tree` and returns what was done to it. `is_current` says whether the tree reflects all
-    /// interactions returned so far; until it does, inputs show what was typed into them.
+    pub(crate) fn for_picture() -> Self {
+        Self {
+            waits: true,
+            ..Self::default()
+        }
+    }
+
+    /// Draws `tree` as a page and returns what was done to it. `is_current` says whether the tree
+    /// reflects all interactions returned so far; until it does, inputs show what was typed into them.
     pub fn ui(&mut self, ui: &mut Ui, tree: &Node, is_current: bool) -> Vec<Interaction> {
+        self.frame(ui, is_current, |view, ui| {
+            theme::styled_ui(ui, tree.property("style"), view.waits, |ui| {
+                widgets::world::world_ui(view, ui, tree)
+            });
+        })
+    }
+
+    /// Like [`Self::ui`], for some nodes in a panel.
+    pub fn panel_ui(&mut self, ui: &mut Ui, nodes: &[Node], is_current: bool) -> Vec<Interaction> {
+        self.frame(ui, is_current, |view, ui| view.nodes_ui(ui, nodes))
+    }
+
+    fn frame(
+        &mut self,
+        ui: &mut Ui,
+        is_current: bool,
+        contents: impl FnOnce(&mut Self, &mut Ui),
+    ) -> Vec<Interaction> {
         self.is_current = is_current;
         let focused = ui.memory(|memory| memory.focused());
-        if focused != self.focused || ui.input(|input| input.pointer.any_pressed()) {
+        let (is_pressed, is_held) = ui.input(|input| {
+            (
+                input.pointer.any_pressed(),
+                input.pointer.any_down() || input.pointer.any_released(),
+            )
+        });
+        if is_pressed || (focused != self.focused && !is_held) {
             self.gesture += 1;
         }
         self.focused = focused;
-        theme::column_ui(ui, |ui| {
-            ui.add_space(28.0);
-            self.nodes_ui(ui, &tree.children);
-            ui.add_space(28.0);
-        });
+        self.unreadable = [Vec::new(), std::mem::take(&mut self.unreadable[0])];
+        self.placed.clear();
+        contents(self, ui);
+        self.pictures.sweep();
         std::mem::take(&mut self.interactions)
-    }
-
-    pub(crate) fn nodes_ui(&mut self, ui: &mut Ui, nodes: &[Node]) {
-        let runs = nodes.chunk_by(|a, b| kinship(a).is_some() && kinship(a) == kinship(b));
-        for (position, run) in runs.enumerate() {
-            if position > 0 {
-                ui.add_space(GAP - ui.spacing().item_spacing.y);
-            }
-            match kinship(&run[0]) {
-                Some(Kinship::Buttons) => widgets::button::row_ui(self, ui, run),
-                Some(Kinship::Fields | Kinship::Metrics) => {
-                    self.grid_ui(ui, run, if run.len() == 4 { 2 } else { 3 })
-                }
-                _ => run.iter().for_each(|node| self.node_ui(ui, node)),
-            }
-        }
-    }
-
-    /// Sets nodes side by side, at most `most` to a line and fewer if they would not fit.
-    pub(crate) fn grid_ui(&mut self, ui: &mut Ui, nodes: &[Node], most: usize) {
-        let fitting = ((ui.available_width() + GAP) / (MIN_CELL_WIDTH + GAP)) as usize;
-        for (position, line) in nodes.chunks(fitting.clamp(1, most.max(1))).enumerate() {
-            if position > 0 {
-                ui.add_space(GAP - ui.spacing().item_spacing.y);
-            }
-            ui.scope(|ui| {
-                let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, GAP);
-                ui.columns(line.len(), |cells| {
-                    for (cell, node) in cells.iter_mut().zip(line) {
-                        cell.spacing_mut().item_spacing.x = spacing;
-                        cell.vertical(|ui| self.node_ui(ui, node));
-                    }
-                });
-            });
-        }
     }
 
     /// A node keeps its widget ids wherever it moves, so that focus stays with it.
     pub(crate) fn node_ui(&mut self, ui: &mut Ui, node: &Node) {
-        ui.scope_builder(
-            UiBuilder::new().scope_id(widgets::id(node).with("scope")),
-            |ui| {
-                widgets::node_ui(self, ui, node);
-            },
-        );
+        let mut scope = UiBuilder::new().scope_id(widgets::id(node).with("scope"));
+        if node.is_disabled() && node.role().is_some_and(Role::is_control) {
+            scope = scope.disabled();
+        }
+        let rect = ui
+            .scope_builder(scope, |ui| widgets::node_ui(self, ui, node))
+            .response
+            .rect;
+        self.place(node, rect);
+    }
+
+    pub(crate) fn place(&mut self, node: &Node, rect: Rect) {
+        if node.children.is_empty() && (self.is_picking || self.marked.as_ref() == Some(&node.id)) {
+            self.placed.push((node.id.clone(), rect));
+        }
     }
 
     /// The value that an input should show. `keeps` says whether a draft is still wanted although
-    /// the tree is current.
+    /// the tree is current; it is not once something else has changed the input.
     pub(crate) fn shown(&mut self, node: &Node, keeps: impl FnOnce(&Value) -> bool) -> Value {
-        if self.is_current && self.drafts.get(&node.id).is_some_and(|draft| !keeps(draft)) {
+        if let Some(draft) = self.drafts.get_mut(&node.id).filter(|_| self.is_current)
+            && (*draft.over.get_or_insert_with(|| node.value.clone()) != node.value
+                || !keeps(&draft.value))
+        {
             self.drafts.remove(&node.id);
         }
-        self.drafts.get(&node.id).unwrap_or(&node.value).clone()
+        self.drafts
+            .get(&node.id)
+            .map_or(&node.value, |draft| &draft.value)
+            .clone()
+    }
+
+    pub(crate) fn is_current(&self) -> bool {
+        self.is_current && self.interactions.is_empty()
     }
 
     /// Shows `value` in an input, and acts on the input if it can take that value.
     pub(crate) fn set(&mut self, node: &Node, value: Value, is_gesture: bool) {
-        if let Ok(action) = node.action(Some(&value)) {
-            let gesture = is_gesture.then_some(self.gesture);
-            self.interactions.push(Interaction { action, gesture });
-        }
-        self.drafts.insert(node.id.clone(), value);
+        self.act(node, value.clone(), is_gesture);
+        self.drafts
+            .insert(node.id.clone(), Draft { value, over: None });
     }
 
-    pub(crate) fn click(&mut self, node: &Node) {
-        self.interactions.push(Interaction {
-            action: Action::click(node.id.clone()),
-            gesture: None,
-        });
+    pub(crate) fn act(&mut self, node: &Node, value: impl Into<Value>, is_gesture: bool) {
+        if let Ok(action) = node.action(Some(&value.into())) {
+            self.ask(match is_gesture {
+                true if node.is(Role::Canvas) => Interaction::Stroke(action, self.gesture),
+                true => Interaction::Adjust(action, self.gesture),
+                false => Interaction::Act(action),
+            });
+        }
+    }
+
+    pub(crate) fn ask(&mut self, interaction: Interaction) {
+        self.interactions.push(interaction);
+    }
+
+    pub(crate) fn mark_unreadable(&mut self, field: Id) {
+        self.unreadable[0].push(field);
+    }
+
+    /// A button that `uses_fields` must not go on with the last value that a field could read.
+    pub(crate) fn click(&mut self, ui: &Ui, node: &Node, uses_fields: bool) {
+        if let Some(field) = self.unreadable[1].first().filter(|_| uses_fields) {
+            return ui.memory_mut(|memory| memory.request_focus(*field));
+        }
+        // What was just typed may have mended the form, and the session checks again.
+        if matches!(node.action(None), Err(Refusal::Incomplete { .. })) && self.is_current() {
+            self.refused.insert(node.id.clone());
+            return ui.ctx().request_repaint();
+        }
+        self.refused.remove(&node.id);
+        self.ask(Interaction::Act(Action::click(node.id.clone())));
     }
 }

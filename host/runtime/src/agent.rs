@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_tree::{Fault, Moment, Node, State};
+use diorama_tree::{Fault, Moment, Node, State, Value};
 use wasmtime::component::{HasSelf, Resource, ResourceAny};
 
 use crate::bindings::agent::AgentPlugin;
 use crate::bindings::chat::{Abilities, Prompt};
+use crate::bindings::wire::Wire;
 use crate::bindings::{model_import, workbench};
 use crate::model::Model;
 use crate::sandbox::{self, Limited, Sandbox};
 use crate::transcript::Transcript;
-use crate::{Constraint, Error, Inference, Plugin, Sampling, Surface, Task, TokenCounts};
+use crate::{Constraint, Error, Inference, Plugin, Sample, Sampling, Surface, Task, TokenCounts};
 
 /// An agent's own time in one build. Waiting for the model and for trials does not count.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -50,6 +51,20 @@ pub type Host = Sandbox<Services>;
 
 /// A completion that lives in the model plugin's store.
 pub struct Completion(ResourceAny);
+
+impl Sample {
+    /// Rows that a model is shown.
+    const ROWS: usize = 3;
+
+    pub fn of(name: &str, rows: &[Value]) -> Self {
+        let first: Vec<_> = rows.iter().take(Self::ROWS).cloned().collect();
+        Self {
+            name: name.to_owned(),
+            count: rows.len() as u32,
+            rows: Value::List(first).lower(),
+        }
+    }
+}
 
 impl Build {
     /// Dropping the future cancels the build.

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use diorama_tree::{Action, Change, Fault, Moment, Node, Role, State};
+use diorama_tree::{Action, Change, Fault, Moment, Node, Role, Slot, State};
 
+use wasmtime::component::HasSelf;
+
+use crate::bindings::surface::diorama::plugin::lists;
 use crate::bindings::surface::exports::diorama::plugin::surface as wit;
 use crate::bindings::surface::{SurfacePlugin, SurfacePluginPre};
-use crate::bindings::types;
 use crate::bindings::wire::Wire;
+use crate::lists::Lists;
 use crate::sandbox::{self, Limited, Sandbox};
 use crate::{Error, Function, Plugin};
 
@@ -20,16 +23,31 @@ pub struct Outcome {
     pub tree: Node,
 }
 
+/// A stored value that a program names.
+pub struct Variable {
+    pub name: String,
+    /// What it holds while nothing is stored under its name.
+    pub initial: Option<Slot>,
+    /// The fields that the program seems to use, if it is a list of records.
+    pub fields: Vec<String>,
+}
+
 /// A surface, and an instance of it that is kept from one call to the next.
 pub struct Surface {
     plugin: Plugin,
-    linked: SurfacePluginPre<Sandbox<()>>,
-    resident: Option<(Limited<()>, SurfacePlugin)>,
+    linked: SurfacePluginPre<Sandbox<Lists>>,
+    resident: Option<(Limited<Lists>, SurfacePlugin)>,
 }
 
 /// Calls a function of the guest. The instance is put back only if the call ends well, so neither a
 /// trap nor a cancellation leaves one that is half-way through something.
 macro_rules! call {
+    ($surface:ident.$function:ident($program:ident, $state:ident, $moment:ident $(, $more:expr)?)) => {{
+        let mut resident = $surface.instance().await?;
+        let state = resident.0.store.data_mut().services.lower($state);
+        $surface.resident = Some(resident);
+        call!($surface.$function($program, &state, lower($moment) $(, $more)?)).map_err(Fault::from)?
+    }};
     ($surface:ident.$function:ident($($argument:expr),*)) => {{
         let (mut limited, guest) = $surface.instance().await?;
         let limit = limited.limit();
@@ -41,7 +59,11 @@ macro_rules! call {
 
 impl Surface {
     pub fn new(plugin: Plugin) -> Result<Self, Error> {
-        let linked = sandbox::linker(&plugin)?.instantiate_pre(&plugin.component);
+        let mut linker = sandbox::linker(&plugin)?;
+        lists::add_to_linker::<_, HasSelf<Lists>>(&mut linker, |it: &mut Sandbox<Lists>| {
+            &mut it.services
+        })?;
+        let linked = linker.instantiate_pre(&plugin.component);
         Ok(Self {
             linked: linked
                 .and_then(SurfacePluginPre::new)
@@ -55,11 +77,11 @@ impl Surface {
         &self.plugin
     }
 
-    async fn instance(&mut self) -> Result<(Limited<()>, SurfacePlugin), Error> {
+    async fn instance(&mut self) -> Result<(Limited<Lists>, SurfacePlugin), Error> {
         if let Some(resident) = self.resident.take() {
             return Ok(resident);
         }
-        let mut limited = Limited::new(&self.plugin, (), TIME_LIMIT);
+        let mut limited = Limited::new(&self.plugin, Lists::default(), TIME_LIMIT);
         let guest = limited
             .limit()
             .on(self.linked.instantiate_async(&mut limited.store))
@@ -77,8 +99,47 @@ impl Surface {
         state: &State,
         moment: Moment,
     ) -> Result<Node, Error> {
-        let tree = call!(self.call_render(program, &state.lower(), lower(moment)));
-        Ok(Node::lift(tree.map_err(Fault::from)?)?)
+        let tree = call!(self.call_render(program, state, moment));
+        self.lift_tree(tree)
+    }
+
+    pub async fn variables(
+        &mut self,
+        program: &str,
+        state: &State,
+        moment: Moment,
+    ) -> Result<Vec<Variable>, Error> {
+        let lift = |wit::Variable {
+                        name,
+                        initial,
+                        fields,
+                    }| {
+            Ok(Variable {
+                name,
+                initial: initial.map(Slot::lift).transpose()?,
+                fields,
+            })
+        };
+        call!(self.call_variables(program, state, moment))
+            .into_iter()
+            .map(lift)
+            .collect()
+    }
+
+    /// Ends a call, and lets go of its selections.
+    fn lift_tree(&mut self, tree: wit::Tree) -> Result<Node, Error> {
+        let lists = self
+            .resident
+            .as_mut()
+            .map(|(limited, _)| std::mem::take(&mut limited.store.data_mut().services));
+        Ok(lists.unwrap_or_default().lift(tree)?)
+    }
+
+    fn lift(&mut self, outcome: wit::Outcome) -> Result<Outcome, Error> {
+        Ok(Outcome {
+            tree: self.lift_tree(outcome.tree)?,
+            changes: Wire::lift(outcome.changes)?,
+        })
     }
 
     /// Starts `program` over the state that its predecessor left.
@@ -88,11 +149,8 @@ impl Surface {
         state: &State,
         moment: Moment,
     ) -> Result<Outcome, Error> {
-        lift(call!(self.call_adopt(
-            program,
-            &state.lower(),
-            lower(moment)
-        )))
+        let outcome = call!(self.call_adopt(program, state, moment));
+        self.lift(outcome)
     }
 
     /// Like [`Self::adopt`], but fails if the program shows an error that `before` does not.
@@ -126,12 +184,8 @@ impl Surface {
         moment: Moment,
         action: &Action,
     ) -> Result<Outcome, Error> {
-        lift(call!(self.call_handle(
-            program,
-            &state.lower(),
-            lower(moment),
-            &action.lower()
-        )))
+        let outcome = call!(self.call_handle(program, state, moment, &action.lower()));
+        self.lift(outcome)
     }
 }
 
@@ -141,12 +195,4 @@ fn lower(moment: Moment) -> wit::Moment {
         unix_milliseconds: moment.unix_milliseconds,
         utc_offset_seconds: moment.utc_offset_seconds,
     }
-}
-
-fn lift(outcome: Result<wit::Outcome, types::Fault>) -> Result<Outcome, Error> {
-    let outcome = outcome.map_err(Fault::from)?;
-    Ok(Outcome {
-        changes: Wire::lift(outcome.changes)?,
-        tree: Node::lift(outcome.tree)?,
-    })
 }

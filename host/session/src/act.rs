@@ -1,29 +1,33 @@
 //! The one path by which any front end acts on a world.
 //!
 //! An action is first staged: it runs, and its tree can be shown. It counts as done once it is
-//! saved. In between, more of the same drag or typing replaces it.
+//! saved. In between, more of the same drag or typing replaces it, and more ticks or more of a
+//! stroke on a canvas are merged into it.
 
 use std::sync::Arc;
 
-use diorama_state::{Author, Cause, Step};
+use diorama_state::{Author, Cause, Kind, Step};
 use diorama_tree::{Node, Role, State, Value};
 
+use crate::summary::summary;
 use crate::world::{after, handler, surface};
-use crate::{Error, FileError, World};
-
-/// Characters of a value that go into the summary of a step.
-const SUMMARY_LENGTH: usize = 60;
+use crate::{Error, FileError, World, files};
 
 /// Marks the inputs of one drag or one run of typing, which make one undo step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gesture(pub u64);
+pub enum Gesture {
+    /// Only the last input counts, as with a slider or a box of text.
+    Replacing(u64),
+    /// Each input counts, as with the points of a line that is being drawn.
+    Stroke(u64),
+}
 
 /// An action as a front end states it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     /// The id of a control, or its exact label.
     pub target: String,
-    /// A value or the text of one, or `None` to click.
+    /// A value or the text of one, or `None` to click. For a file input, the text is a path.
     pub value: Option<Value>,
     pub gesture: Option<Gesture>,
 }
@@ -44,18 +48,28 @@ impl Input {
         }
     }
 
+    fn follows(&self, earlier: &Self) -> bool {
+        self.gesture.is_some() && (self.gesture, &self.target) == (earlier.gesture, &earlier.target)
+    }
+
     /// Whether this is more of the drag or typing in `earlier`, and so can take its place.
     pub fn replaces(&self, earlier: &Self) -> bool {
-        self.gesture.is_some() && (self.gesture, &self.target) == (earlier.gesture, &earlier.target)
+        matches!(self.gesture, Some(Gesture::Replacing(_))) && self.follows(earlier)
     }
 }
 
 pub(crate) struct Staged {
-    /// By id, so that it reaches the same control if it has to run again.
-    input: Input,
-    step: Step,
+    /// By id, so that they reach the same control if they have to run again.
+    inputs: Vec<Input>,
+    pub step: Step,
     pub state: State,
     pub tree: Arc<Node>,
+}
+
+impl Staged {
+    fn is_tick(&self) -> bool {
+        matches!(self.step.cause, Cause::Other(Kind::Tick))
+    }
 }
 
 impl World {
@@ -65,58 +79,125 @@ impl World {
         self.save().await
     }
 
+    /// Whether anything of the user's is yet to be saved. Ticks alone do not count.
     pub fn has_unsaved(&self) -> bool {
-        !self.staged.is_empty()
+        !self.staged.iter().all(Staged::is_tick)
+    }
+
+    pub fn has_unsaved_ticks(&self) -> bool {
+        self.staged.iter().any(Staged::is_tick)
     }
 
     /// Runs an action without saving it. If it fails, the world is as before.
     pub async fn stage(&mut self, input: Input) -> Result<(), Error> {
-        let replaced = self.staged.pop_if(|last| input.replaces(&last.input));
-        let (kept, result) = match self.run(input).await {
-            Ok(staged) => (Some(staged), Ok(())),
-            Err(error) => (replaced, Err(error)),
-        };
-        self.staged.extend(kept);
+        let replaced = self.staged.pop_if(|last| input.replaces(&last.inputs[0]));
+        let result = self.run(input).await;
+        self.staged.extend(replaced.filter(|_| result.is_err()));
         result
     }
 
-    async fn run(&mut self, input: Input) -> Result<Staged, Error> {
+    async fn run(&mut self, input: Input) -> Result<(), Error> {
         let tree = self.tree().await?;
         let control = tree.control(&input.target, input.value.is_none())?;
-        let action = control.action(input.value.as_ref())?;
-        let moment = after(
-            self.staged
-                .last()
-                .map_or(self.point.event.moment, |last| last.step.moment),
-        );
+        let (value, file) = files::for_input(control, input.value.clone())?;
+        let action = control.action(value.as_ref())?;
+        if control.is(Role::PasswordInput) {
+            self.secrets
+                .set(&control.id, action.value.unwrap_or_default().to_string());
+            return self.redraw().await;
+        }
+        let is_event = control.is(Role::Timer) || control.is(Role::Canvas);
+        let mut moment = after(self.moment());
+        moment.seed = moment.seed.wrapping_add(self.idle_events);
         let mut state = self.state().clone();
         let surface = surface(&mut self.surface, &self.host)?;
         let failed = |fault| Error::ActionFailed {
-            control: control.label.clone(),
+            control: control.name().to_owned(),
             fault,
         };
         let handled = surface
-            .handle(&self.point.program, &state, moment, &action)
-            .await;
-        let outcome = handled.map_err(|error| failed(error.into_fault()))?;
-        state.apply(&outcome.changes).map_err(failed)?;
-        let continues = input.gesture.is_some() && input.gesture == self.saved_gesture;
-        Ok(Staged {
-            input: Input {
-                target: control.id.0.clone(),
-                ..input
-            },
-            step: Step {
-                author: Author::User,
-                summary: summary(control, action.value.as_ref()),
-                cause: Cause::Action { action, continues },
-                handler: handler(surface),
+            .handle(
+                &self.point.program,
+                &self.secrets.added_to(&state),
                 moment,
-                changes: outcome.changes,
+                &action,
+            )
+            .await;
+        let mut outcome = handled.map_err(|error| failed(error.into_fault()))?;
+        let handler = handler(surface);
+
+        let is_repeatable = self.secrets.is_empty();
+        let secrets = self
+            .secrets
+            .after(&mut outcome.changes, &self.point.program)
+            .map_err(failed)?;
+        state.apply(&outcome.changes).map_err(failed)?;
+        self.files.add(file.clone());
+        let tree = self.dressed(outcome.tree, &state)?;
+        self.secrets = secrets;
+        if is_event && outcome.changes.is_empty() {
+            self.idle_events += 1;
+            self.show(tree);
+            return Ok(());
+        }
+        self.idle_events = 0;
+
+        let last_gesture = self
+            .staged
+            .iter()
+            .rfind(|it| !it.is_tick())
+            .map_or(self.saved_gesture, |it| it.inputs[0].gesture);
+        let mut step = Step::by_user(
+            summary(control, &action),
+            Cause::Action(action.clone()),
+            handler,
+            moment,
+            outcome.changes,
+        );
+        step.continues = input.gesture.is_some() && input.gesture == last_gesture;
+        step.is_repeatable = is_repeatable;
+        if control.is(Role::Timer) {
+            (step.author, step.cause, step.is_repeatable) =
+                (Author::Plugin, Cause::Other(Kind::Tick), false);
+        }
+        let input = Input {
+            target: action.target.0,
+            value: if file.is_some() {
+                input.value
+            } else {
+                action.value
             },
+            ..input
+        };
+        step.files.extend(file);
+        self.push(Staged {
+            inputs: vec![input],
+            step,
             state,
-            tree: Arc::new(outcome.tree),
+            tree,
         })
+    }
+
+    /// Stages a step, as part of the one before if both are ticks or belong to one stroke.
+    fn push(&mut self, mut next: Staged) -> Result<(), Error> {
+        let is_same = |last: &mut Staged| {
+            (last.is_tick() && next.is_tick()) || next.inputs[0].follows(&last.inputs[0])
+        };
+        if let Some(last) = self.staged.pop_if(is_same) {
+            let changes = self.state().changes_to(&next.state);
+            // Row ids that came and went in between are not in the log, and so are free again.
+            next.state = self.state().clone();
+            next.state.apply(&changes).map_err(Error::BadProgram)?;
+            next.step = Step {
+                changes,
+                moment: next.step.moment,
+                is_repeatable: false,
+                ..last.step
+            };
+            next.inputs = last.inputs.into_iter().chain(next.inputs).collect();
+        }
+        self.staged.push(next);
+        Ok(())
     }
 
     /// Saves all staged actions, or none. If another writer came first, they run again on top of
@@ -131,40 +212,29 @@ impl World {
             match self.log.append(self.head.generation, &steps, &last.state) {
                 Err(FileError::Conflict) => {
                     self.move_to(self.log.head()?)?;
-                    for Staged { input, .. } in std::mem::take(&mut self.staged) {
-                        self.stage(input)
-                            .await
-                            .inspect_err(|_| self.staged.clear())?;
+                    for staged in std::mem::take(&mut self.staged) {
+                        // The other writer may have stopped the timer, and ticks must not undo an undo.
+                        let is_tick = staged.is_tick();
+                        let is_stale = is_tick && self.head.event != self.head.tip;
+                        for input in staged.inputs.into_iter().filter(|_| !is_stale) {
+                            if let (Err(error), false) = (self.stage(input).await, is_tick) {
+                                self.staged.clear();
+                                return Err(error);
+                            }
+                        }
                     }
                 }
                 appended => {
                     let head = appended?;
+                    if let Some(own) = self.staged.iter().rfind(|it| !it.is_tick()) {
+                        self.saved_gesture = own.inputs[0].gesture;
+                    }
                     if let Some(last) = std::mem::take(&mut self.staged).pop() {
-                        self.saved_gesture = last.input.gesture;
                         self.arrive(head, last.state, last.tree)?;
                     }
                 }
             }
         }
         Ok(())
-    }
-}
-
-fn summary(control: &Node, value: Option<&Value>) -> String {
-    let label = &control.label;
-    match value {
-        None => format!("Press {label}"),
-        Some(Value::Bool(true)) if control.is(Role::Checkbox) => format!("Tick {label}"),
-        Some(Value::Bool(false)) if control.is(Role::Checkbox) => format!("Untick {label}"),
-        Some(Value::Text(text)) if text.is_empty() => format!("Clear {label}"),
-        Some(value) => {
-            let text = value.to_string().replace(char::is_control, " ");
-            let more = if text.chars().count() > SUMMARY_LENGTH {
-                "…"
-            } else {
-                ""
-            };
-            format!("Set {label} to {text:.SUMMARY_LENGTH$}{more}")
-        }
     }
 }

@@ -3,13 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use diorama_runtime::{Build, Built, FirstParty, Surface, Task};
-use diorama_state::{Author, Cause, Log, Move, Step};
-use diorama_tree::{Moment, Node, State};
+use diorama_runtime::{Build, Built, FirstParty, Sample, Surface, Task};
+use diorama_state::{Author, Cause, EventId, Log, Move, Step};
+use diorama_tree::{Change, Moment, Node, Operation, Slot, State, Value};
 
+use crate::change::{Values, from_stored};
 use crate::inference::{ChosenModel, Watch};
 use crate::world::{after, handler, now, surface};
-use crate::{Error, FileError, Host, World};
+use crate::{Dataset, Error, FileError, Gesture, Host, Placement, World, count, files};
+
+/// The rows of a file on which a model's program is tried while it is being written.
+const TRIAL_ROWS: usize = 200;
 
 /// Where a program comes from.
 #[derive(Clone, Debug)]
@@ -19,6 +23,10 @@ pub enum Origin {
     Program(String),
     /// It is one of the examples, or a file opened to be used. A new world gets a seed of its own.
     Example(String),
+    /// It was the program after this step.
+    Earlier(String, EventId),
+    /// It is being typed. All that comes with one gesture is one undo step.
+    Typed(String, Gesture),
     /// A model writes it.
     Request { words: String, model: String },
 }
@@ -26,11 +34,22 @@ pub enum Origin {
 /// Reads a program from a file, however the editor that saved it marks encodings and line ends.
 pub fn read_program(path: &Path) -> Result<String, Error> {
     let bytes = std::fs::read(path).map_err(Error::io(path))?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed || text.contains('\0') {
-        return Err(Error::NotText(path.to_owned()));
+    files::text_of(&bytes).ok_or_else(|| Error::NotText(path.to_owned()))
+}
+
+/// A request that says which part of the interface it means.
+pub fn request_about(node: &Node, words: &str) -> String {
+    let kind = node.role_name.trim_end_matches("-input");
+    let name = if node.label.is_empty() && node.value.as_text().is_some() {
+        format!("{:.40}", node.value.to_string())
+    } else {
+        node.label.clone()
+    };
+    match name.as_str() {
+        _ if words.trim().is_empty() => String::new(),
+        "" => format!("For the {kind}: {words}"),
+        name => format!("For the {kind} {name:?}: {words}"),
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// A program, with what the log should say of it.
@@ -74,16 +93,19 @@ impl Candidate {
         let accepted = surface.accept(&self.source, &state, moment, before).await;
         let outcome = accepted.map_err(|error| Error::BadProgram(error.into_fault()))?;
         state.apply(&outcome.changes).map_err(Error::BadProgram)?;
+        let cause = Cause::Program {
+            source: self.source.clone(),
+            transcript: self.transcript.clone(),
+        };
         let step = Step {
             author: self.author,
-            summary: self.summary.clone(),
-            cause: Cause::Program {
-                source: self.source.clone(),
-                transcript: self.transcript.clone(),
-            },
-            handler: handler(surface),
-            moment,
-            changes: outcome.changes,
+            ..Step::by_user(
+                self.summary.clone(),
+                cause,
+                handler(surface),
+                moment,
+                outcome.changes,
+            )
         };
         Ok((step, state, outcome.tree))
     }
@@ -97,6 +119,16 @@ impl World {
         path: Option<&Path>,
         origin: Origin,
     ) -> Result<Self, Error> {
+        Self::create_over(host, path, origin, None).await
+    }
+
+    /// Like [`Self::create`], with the rows of a file in a list of the given name, or of a fitting one.
+    pub async fn create_over(
+        host: &Arc<Host>,
+        path: Option<&Path>,
+        origin: Origin,
+        data: Option<(&Dataset, Option<&str>)>,
+    ) -> Result<Self, Error> {
         Log::check_free(
             &path.map_or_else(|| host.home.free_path(""), |path| Ok(path.to_owned()))?,
         )?;
@@ -106,17 +138,61 @@ impl World {
             fastrand::u64(..)
         });
         let candidate = match origin {
-            Origin::Program(source) | Origin::Example(source) => {
-                Candidate::by_user(source, "New world")?
-            }
+            Origin::Program(source)
+            | Origin::Example(source)
+            | Origin::Earlier(source, _)
+            | Origin::Typed(source, _) => Candidate::by_user(source, "New world")?,
             Origin::Request { words, model } => {
-                Candidate::by_model(&words, build(host, &words, model, None, moment).await?)?
+                let mut task = Task {
+                    request: words.trim().to_owned(),
+                    program: None,
+                    data: None,
+                    model,
+                };
+                let mut state = State::default();
+                if let Some((data, name)) = data {
+                    let (name, rows) = (
+                        name.map_or_else(|| data.list_name(), str::to_owned),
+                        &data.table.rows,
+                    );
+                    task.data = Some(Sample::of(&name, rows));
+                    state.0.insert(
+                        name,
+                        Slot::of(Value::List(rows.iter().take(TRIAL_ROWS).cloned().collect())),
+                    );
+                }
+                Candidate::by_model(
+                    &words,
+                    build(host, task, state, Node::default(), moment).await?,
+                )?
             }
         };
         let mut surface = host.surface()?;
-        let (step, state, tree) = candidate
-            .check(&mut surface, State::default(), moment, &Node::default())
+        let mut state = State::default();
+        let mut imported = Vec::new();
+        if let Some((data, name)) = data {
+            let variables = surface.variables(&candidate.source, &state, moment).await;
+            let values = Values::of(
+                State::default(),
+                variables.map_err(|error| Error::BadProgram(error.into_fault()))?,
+            );
+            let list = match (name, &values.lists()[..]) {
+                (Some(name), _) => name.to_owned(),
+                (None, [only]) => only.clone(),
+                (None, _) => data.list_name(),
+            };
+            imported = from_stored(
+                &state,
+                &values,
+                values.importing(data, &list, Some(Placement::Replace))?.0,
+            );
+            state.apply(&imported).map_err(Error::BadProgram)?;
+        }
+        let (mut step, state, tree) = candidate
+            .check(&mut surface, state, moment, &Node::default())
             .await?;
+        step.is_repeatable = imported.is_empty();
+        step.changes.splice(..0, imported);
         let path = path.map_or_else(
             || host.home.free_path(&tree.label),
             |path| Ok(path.to_owned()),
@@ -127,18 +203,40 @@ impl World {
         Ok(world)
     }
 
-    /// Changes the program and keeps the data. If the new program fails, the old one stays.
-    pub async fn edit(&mut self, origin: Origin) -> Result<(), Error> {
+    /// Changes the program and keeps the data. If the new program fails, the old one stays. Returns
+    /// what the user should know of the data.
+    pub async fn edit(&mut self, origin: Origin) -> Result<Vec<String>, Error> {
         self.refresh().await?;
         let base = self.point.event.program.clone();
+        let gesture = if let Origin::Typed(_, gesture) = origin {
+            Some(gesture)
+        } else {
+            None
+        };
         let candidate = match origin {
             Origin::Program(source) | Origin::Example(source) => {
                 Candidate::by_user(source, "New program")?
             }
+            Origin::Typed(source, _) => Candidate::by_user(source, "Edit the program")?,
+            Origin::Earlier(source, step) => {
+                Candidate::by_user(source, &format!("Bring back the program from step {step}"))?
+            }
             Origin::Request { words, model } => {
                 let (tree, moment) = (self.tree().await?, after(self.point.event.moment));
-                let current = (self.program(), &self.point.state, &*tree);
-                let built = build(&self.host, &words, model, Some(current), moment).await?;
+                let task = Task {
+                    request: words.trim().to_owned(),
+                    program: Some(self.program().to_owned()),
+                    data: None,
+                    model,
+                };
+                let built = build(
+                    &self.host,
+                    task,
+                    self.point.state.clone(),
+                    (*tree).clone(),
+                    moment,
+                )
+                .await?;
                 if let (Err(_), Some(transcript)) = (&built.program, built.transcript.clone()) {
                     let rejected = Move::Rejected {
                         request: words.trim().to_owned(),
@@ -157,55 +255,101 @@ impl World {
                 return Err(Error::ProgramMoved);
             }
             let (before, moment) = (self.tree().await?, after(self.point.event.moment));
+            let old = self.values(None).await?;
+            // Half-typed names of fields must not stay behind in the rows.
+            let run = self
+                .revision
+                .clone()
+                .filter(|(it, last, _)| Some(*it) == gesture && *last == self.head.event);
+            let start = run
+                .as_ref()
+                .map_or(&self.point.state, |(.., state)| state)
+                .clone();
             let surface = surface(&mut self.surface, &self.host)?;
-            let (step, state, tree) = candidate
-                .check(surface, self.point.state.clone(), moment, &before)
+            let (mut step, state, tree) = candidate
+                .check(surface, start.clone(), moment, &before)
                 .await?;
+            let mut notes = new_fields(&start, &step.changes);
+            if run.is_some() {
+                (step.changes, step.continues, step.is_repeatable) =
+                    (self.point.state.changes_to(&state), true, false);
+            }
             match self.log.append(self.head.generation, &[step], &state) {
                 Err(FileError::Conflict) => self.move_to(self.log.head()?)?,
                 appended => {
                     let head = appended?;
                     self.point.program = candidate.source;
-                    return self.arrive(head, state, Arc::new(tree));
+                    self.revision = gesture.map(|gesture| (gesture, head.event, start));
+                    let tree = self.dressed(tree, &state)?;
+                    self.arrive(head, state, tree)?;
+                    let values = self.values(None).await?;
+                    let dropped = values.unnamed().filter(|(name, _)| old.is_named(name));
+                    notes.extend(dropped.map(|(name, _)| format!("The program no longer names `{name}`. It stays stored, and can be brought back under another name.")));
+                    return Ok(notes);
                 }
             }
         }
     }
 }
 
-/// Runs the builder, on the program, state and tree of a world if it is to change one.
+/// Tells of the fields that `changes` give to stored rows.
+fn new_fields(before: &State, changes: &[Change]) -> Vec<String> {
+    let note = |changes: &[Change]| {
+        let Change {
+            name,
+            operation: Operation::UpdateRow(row),
+        } = &changes[0]
+        else {
+            return None;
+        };
+        let old = before.rows(name)?.get(row.id)?;
+        let added = row
+            .value
+            .entries()
+            .iter()
+            .filter(|(field, _)| old.lacks(&field.to_string()));
+        let added: Vec<_> = added
+            .map(|(field, value)| format!("{field} = {}", value.to_json(1)))
+            .collect();
+        Some(format!(
+            "{} in `{name}` got {}.",
+            count(changes.len()),
+            added.join(", ")
+        ))
+    };
+    changes
+        .chunk_by(|a, b| a.name == b.name)
+        .filter_map(note)
+        .collect()
+}
+
+/// Runs the builder on a world's data and tree, which are empty for a new one.
 async fn build(
     host: &Arc<Host>,
-    words: &str,
-    model: String,
-    current: Option<(&str, &State, &Node)>,
+    task: Task,
+    state: State,
+    tree: Node,
     moment: Moment,
 ) -> Result<Built, Error> {
-    if words.trim().is_empty() {
+    if task.request.is_empty() {
         return Err(Error::EmptyRequest);
     }
-    let _turn = host.building.lock().await;
+    let _turn = host.shared.building.lock().await;
     let watch = Watch::new(&host.observer);
     let _cancel = watch.cancel_on_drop();
     let observer = Arc::clone(&host.observer);
     let build = Build {
-        task: Task {
-            request: words.trim().to_owned(),
-            program: current.map(|(program, ..)| program.to_owned()),
-            model: model.clone(),
-        },
         agent: host.plugin(FirstParty::BUILDER)?,
         model: host.plugin(FirstParty::LOCAL)?,
         surface: host.plugin(FirstParty::SCRIPT)?,
         inference: Arc::new(ChosenModel {
             host: Arc::clone(host),
-            name: model,
+            name: task.model.clone(),
             watch,
         }),
-        state: current
-            .map(|(_, state, _)| state.clone())
-            .unwrap_or_default(),
-        tree: current.map(|(.., tree)| tree.clone()).unwrap_or_default(),
+        task,
+        state,
+        tree,
         moment,
         preview: Box::new(move |tree| observer.preview(tree)),
     };

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use diorama_state::EventId;
 use diorama_tree::{Fault, Refusal};
 
+use crate::Preview;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -32,6 +34,35 @@ pub enum Error {
         "the program was changed by someone else while the model wrote; nothing was saved. Ask again"
     )]
     ProgramMoved,
+    #[error("cannot import {file}: {cause}")]
+    Data {
+        file: String,
+        cause: diorama_data::Error,
+    },
+    #[error("the program has no list `{name}`; {}", match &lists[..] {
+        [] => format!("add `{name} = state([])` to it first"),
+        lists => format!("its lists are {}", lists.join(", ")),
+    })]
+    NoSuchList { name: String, lists: Vec<String> },
+    #[error(
+        "nothing was imported, since the list has rows; choose --append, --append-new or --replace\n{0}"
+    )]
+    ListHasRows(Box<Preview>),
+    #[error(
+        "the program has no variable `{0}` for a picture; add `{0} = state(None)` and `image({0})` to it first"
+    )]
+    NoPlaceForPicture(String),
+    #[error("{problem}; choose one with `--table` from [{}]", choices.join(", "))]
+    WhichTable {
+        problem: String,
+        choices: Vec<String>,
+    },
+    #[error("{} is not a PNG, JPEG, GIF, WebP or SVG picture", .0.display())]
+    NotAPicture(PathBuf),
+    #[error("{} is larger than the {} MB that a world takes in one file", path.display(), limit / 1_000_000)]
+    FileTooLarge { path: PathBuf, limit: u64 },
+    #[error("there was no {what} at step {step}; `diorama state --at {step}` lists what there was")]
+    NothingToBring { what: String, step: EventId },
     #[error("cannot use {}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
     #[error("there is no home folder to keep data in; set DIORAMA_HOME")]

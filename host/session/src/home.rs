@@ -1,7 +1,8 @@
 //! Where Diorama keeps what is not in a world's own file.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::Error;
 
@@ -43,14 +44,44 @@ impl Home {
         self.data.join("worlds")
     }
 
-    /// The worlds that were given no path, the one last changed first.
+    /// A folder of notes, one for each world from elsewhere that was opened in the window.
+    fn recent_folder(&self) -> PathBuf {
+        self.data.join("recent")
+    }
+
+    /// Adds a world to [`Self::worlds`]. If that fails, the list is only the shorter.
+    pub fn remember(&self, world: &Path) {
+        let Some(path) = world
+            .canonicalize()
+            .ok()
+            .and_then(|it| it.into_os_string().into_string().ok())
+        else {
+            return;
+        };
+        let folder = self.recent_folder();
+        let _ = fs::create_dir_all(&folder)
+            .and_then(|()| fs::write(folder.join(diorama_state::hash(&path)), &path));
+    }
+
+    /// The worlds that were given no path or were remembered, the one last changed first.
     pub fn worlds(&self) -> Vec<PathBuf> {
-        let entries = fs::read_dir(self.worlds_folder())
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut worlds: Vec<_> = entries.map(|entry| entry.path()).collect();
-        worlds.retain(|path| path.extension().is_some_and(|it| it == "world"));
+        let files = |folder| {
+            fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path())
+        };
+        let own = files(self.worlds_folder())
+            .filter(|path| path.extension().is_some_and(|it| it == "world"));
+        let remembered = files(self.recent_folder())
+            .filter_map(|note| fs::read_to_string(note).ok())
+            .map(PathBuf::from);
+        let existing: BTreeSet<_> = own
+            .chain(remembered)
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        let mut worlds: Vec<_> = existing.into_iter().collect();
         worlds.sort_by_cached_key(|path| {
             std::cmp::Reverse(path.metadata().and_then(|it| it.modified()).ok())
         });

@@ -32,6 +32,10 @@ impl Observer for Unobserved {
 pub struct Host {
     pub home: Home,
     pub(crate) observer: Arc<dyn Observer>,
+    pub(crate) shared: Arc<Shared>,
+}
+
+pub(crate) struct Shared {
     runtime: Runtime,
     plugins: Mutex<HashMap<&'static str, Plugin>>,
     store: Store,
@@ -44,21 +48,33 @@ pub struct Host {
 
 impl Host {
     pub fn new(home: Home, observer: Arc<dyn Observer>) -> Result<Arc<Self>, Error> {
-        Ok(Arc::new(Self {
+        let shared = Arc::new(Shared {
             runtime: Runtime::new(home.cache.join("components"))?,
             plugins: Mutex::default(),
             store: Store::new(home.data.join("models"), Hub::from_environment()),
             library: Library::new(&home.data),
             building: tokio::sync::Mutex::default(),
             loaded: Mutex::default(),
+        });
+        Ok(Arc::new(Self {
             home,
             observer,
+            shared,
         }))
+    }
+
+    /// The same plugins and model, for work that someone else watches.
+    pub fn observed_by(&self, observer: Arc<dyn Observer>) -> Arc<Self> {
+        Arc::new(Self {
+            home: self.home.clone(),
+            observer,
+            shared: Arc::clone(&self.shared),
+        })
     }
 
     /// Blocks for some seconds the first time that a version of the component is used.
     pub(crate) fn plugin(&self, built_in: FirstParty) -> Result<Plugin, Error> {
-        let mut plugins = self.plugins.lock();
+        let mut plugins = self.shared.plugins.lock();
         if let Some(plugin) = plugins.get(built_in.name) {
             return Ok(plugin.clone());
         }
@@ -66,7 +82,7 @@ impl Host {
             self.observer
                 .progress(Progress::stage("Preparing for first use"))
         };
-        let plugin = self.runtime.first_party(built_in, compiling)?;
+        let plugin = self.shared.runtime.first_party(built_in, compiling)?;
         plugins.insert(built_in.name, plugin.clone());
         Ok(plugin)
     }
@@ -81,27 +97,30 @@ impl Host {
     }
 
     pub fn models(&self) -> Vec<Installed> {
-        self.store.list()
+        self.shared.store.list()
     }
 
     /// Fetches a model, and ONNX Runtime to run it.
     pub fn pull_model(&self, name: &str) -> Result<Installed, Error> {
         let watch = Watch::new(&self.observer);
-        let installed = self.store.pull(name, &watch)?;
-        self.library.load(&watch)?;
+        let installed = self.shared.store.pull(name, &watch)?;
+        self.shared.library.load(&watch)?;
         Ok(installed)
     }
 
     pub fn remove_model(&self, name: &str) -> Result<(), Error> {
-        Ok(self.store.remove(name, &Watch::new(&self.observer))?)
+        Ok(self
+            .shared
+            .store
+            .remove(name, &Watch::new(&self.observer))?)
     }
 
     /// Where ONNX Runtime is, once it is shown to load; `None` if it has yet to be fetched.
     pub fn check_inference_library(&self) -> Result<Option<PathBuf>, Error> {
-        let Some(path) = self.library.find() else {
+        let Some(path) = self.shared.library.find() else {
             return Ok(None);
         };
-        self.library.load(&Watch::new(&self.observer))?;
+        self.shared.library.load(&Watch::new(&self.observer))?;
         Ok(Some(path))
     }
 
@@ -110,13 +129,13 @@ impl Host {
         name: &str,
         monitor: &dyn Monitor,
     ) -> Result<Arc<Model>, diorama_inference::Error> {
-        let mut loaded = self.loaded.lock();
-        let folder = self.store.pull(name, monitor)?.folder;
+        let mut loaded = self.shared.loaded.lock();
+        let folder = self.shared.store.pull(name, monitor)?.folder;
         if let Some((_, model)) = loaded.as_ref().filter(|(from, _)| *from == folder) {
             return Ok(Arc::clone(model));
         }
         *loaded = None;
-        let environment = self.library.load(monitor)?;
+        let environment = self.shared.library.load(monitor)?;
         monitor.proceed(Progress::stage("Loading the model"))?;
         let model = Arc::new(Model::load(environment, &folder)?);
         *loaded = Some((folder, Arc::clone(&model)));

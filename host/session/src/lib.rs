@@ -1,23 +1,39 @@
 //! One open world, and all that can be done to it. Every front end goes through here.
 
 mod act;
+mod change;
+mod compare;
 mod edit;
 mod error;
+mod export;
+mod files;
 mod home;
 mod host;
+mod import;
 mod inference;
+mod secrets;
+mod share;
+mod summary;
+mod timers;
 mod verify;
 mod world;
 
 pub use act::{Gesture, Input};
+pub use change::{Restyle, Values};
+pub use compare::{Comparison, Difference, Part};
+pub use diorama_data as data;
 pub use diorama_inference::{Error as ModelError, Installed, Progress, default_model};
 pub use diorama_runtime::Function;
 pub use diorama_state::{
     Author, Branch, Error as FileError, Event, EventId, Head, Kind, Log, Move,
 };
-pub use edit::{Origin, read_program};
+pub use edit::{Origin, read_program, request_about};
 pub use error::Error;
+pub use export::Exported;
+pub use files::{PICTURE_ENDINGS, is_picture};
 pub use home::Home;
 pub use host::{Host, Observer, Unobserved};
+pub use import::{Dataset, Imported, Placement, Preview, count};
+pub use timers::Timers;
 pub use verify::Verdict;
 pub use world::World;

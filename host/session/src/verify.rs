@@ -10,6 +10,8 @@ pub struct Verdict {
     pub replayed: usize,
     /// Handled by a component that this build does not have: only their stored changes were checked.
     pub not_replayed: usize,
+    /// Imports, merged ticks and the like, whose stored changes are all there is to check.
+    pub unrepeatable: usize,
 }
 
 impl World {
@@ -19,6 +21,10 @@ impl World {
         let mut verdict = Verdict::default();
         let mut replay = self.log.replay()?;
         while let Some((event, before, stored)) = replay.next_step(&self.log)? {
+            if !event.is_repeatable {
+                verdict.unrepeatable += 1;
+                continue;
+            }
             if event.handler.as_ref() != Some(&ours) {
                 verdict.not_replayed += 1;
                 continue;

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use diorama_runtime::Surface;
 use diorama_state::{Author, EventId, Handler, Head, Log, Move, Point};
-use diorama_tree::{Moment, Node, State};
+use diorama_tree::{Content, Moment, Node, Role, State, style};
 
 use crate::act::{Gesture, Staged};
+use crate::files::Files;
+use crate::secrets::Secrets;
 use crate::{Error, Host};
 
 pub struct World {
@@ -22,6 +24,12 @@ pub struct World {
     pub(crate) staged: Vec<Staged>,
     /// The gesture of the last action that was saved.
     pub(crate) saved_gesture: Option<Gesture>,
+    /// Ticks and clicks since the last step that changed nothing. Each must still get a new seed.
+    pub(crate) idle_events: u64,
+    /// While the source editor is being typed in: its gesture, its last step, and the state before.
+    pub(crate) revision: Option<(Gesture, EventId, State)>,
+    pub(crate) secrets: Secrets,
+    pub(crate) files: Files,
     pub(crate) surface: Option<Surface>,
     path: PathBuf,
 }
@@ -39,6 +47,10 @@ impl World {
             tree: None,
             staged: Vec::new(),
             saved_gesture: None,
+            idle_events: 0,
+            revision: None,
+            secrets: Secrets::default(),
+            files: Files::default(),
             surface: None,
             path: path.to_owned(),
         })
@@ -78,20 +90,78 @@ impl World {
         {
             return Ok(Arc::clone(tree));
         }
-        let moment = now(self.point.event.moment.seed);
-        let tree = draw(surface(&mut self.surface, &self.host)?, &self.point, moment).await;
-        Ok(Arc::clone(self.tree.insert(Arc::new(tree))))
+        self.redraw().await?;
+        Ok(self.tree.clone().unwrap_or_default())
     }
 
     /// The interface as it was after a step, at the time of that step.
-    pub async fn tree_at(&mut self, step: EventId) -> Result<Node, Error> {
+    pub async fn tree_at(&mut self, step: EventId) -> Result<Arc<Node>, Error> {
         let point = self.log.point(step)?;
-        Ok(draw(
-            surface(&mut self.surface, &self.host)?,
-            &point,
-            point.event.moment,
+        self.drawn(&point, point.event.moment).await
+    }
+
+    /// The moment of the last step, staged or saved.
+    pub(crate) fn moment(&self) -> Moment {
+        self.staged
+            .last()
+            .map_or(self.point.event.moment, |last| last.step.moment)
+    }
+
+    pub(crate) async fn redraw(&mut self) -> Result<(), Error> {
+        let point = Point {
+            state: self.secrets.added_to(self.state()).into_owned(),
+            ..self.point.clone()
+        };
+        let tree = self.drawn(&point, now(self.moment().seed)).await?;
+        self.show(tree);
+        Ok(())
+    }
+
+    /// Replaces the tree, where the state is as it was.
+    pub(crate) fn show(&mut self, tree: Arc<Node>) {
+        match self.staged.last_mut() {
+            Some(last) => last.tree = tree,
+            None => self.tree = Some(tree),
+        }
+    }
+
+    pub(crate) async fn drawn(
+        &mut self,
+        point: &Point,
+        moment: Moment,
+    ) -> Result<Arc<Node>, Error> {
+        let drawn = surface(&mut self.surface, &self.host)?
+            .render(&point.program, &point.state, moment)
+            .await;
+        self.dressed(
+            drawn.unwrap_or_else(|error| Node::failed_world(&error.into_fault())),
+            &point.state,
         )
-        .await)
+    }
+
+    /// A surface's tree with the user's style and the world's pictures, and without passwords.
+    pub(crate) fn dressed(&mut self, mut tree: Node, state: &State) -> Result<Arc<Node>, Error> {
+        self.secrets.hide_in(&mut tree, &self.point.program);
+        if let Some(own) = state.single(style::SLOT) {
+            let mut settings = tree.property("style").clone();
+            own.entries()
+                .iter()
+                .for_each(|(name, value)| settings.set_field(&name.to_string(), value.clone()));
+            tree.set("style", settings);
+        }
+        let mut failure = Ok(());
+        tree.visit(&mut |node| {
+            let hash = match node.role() {
+                Some(Role::World) => node.property("style").field("logo"),
+                Some(Role::Image) => node.property("file"),
+                _ => return,
+            };
+            match self.files.get(&self.log, hash) {
+                Ok(file) => node.content = file.map_or(Content::None, Content::File),
+                Err(error) => failure = Err(error),
+            }
+        });
+        failure.map(|()| Arc::new(tree))
     }
 
     /// Takes in what other writers have done, and lets the next tree read the clock afresh.
@@ -166,9 +236,4 @@ pub(crate) fn now(seed: u64) -> Moment {
 /// the same point give the same result.
 pub(crate) fn after(before: Moment) -> Moment {
     now(before.seed.wrapping_add(1))
-}
-
-async fn draw(surface: &mut Surface, point: &Point, moment: Moment) -> Node {
-    let drawn = surface.render(&point.program, &point.state, moment).await;
-    drawn.unwrap_or_else(|error| Node::failed_world(&error.into_fault()))
 }

@@ -6,7 +6,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use crate::event::{self, Payload, Record};
 use crate::navigate::set_branch;
 use crate::{
-    Cause, Error, EventId, Generation, Head, Kind, Log, Step, encoding, history, snapshot,
+    Cause, Error, EventId, Generation, Head, Kind, Log, Step, encoding, files, history, snapshot,
 };
 
 /// A snapshot is taken once replaying costs this much more than reading one would. That keeps
@@ -78,44 +78,47 @@ fn insert(
         seed: step.moment.seed,
         utc_offset_seconds: step.moment.utc_offset_seconds,
         handler: Some(step.handler.clone()),
+        unrepeatable: !step.is_repeatable,
         ..Payload::default()
     };
-    let (kind, program, undo_step) = match &step.cause {
+    let mut program = before.as_ref().and_then(|before| before.program.clone());
+    let kind = match &step.cause {
         Cause::Program { source, transcript } => {
             payload.transcript = transcript
                 .as_ref()
                 .map(|it| event::put_blob(connection, it))
                 .transpose()?;
-            let kind = if parent.is_some() {
+            program = Some(event::put_blob(connection, source)?);
+            if parent.is_some() {
                 Kind::Edit
             } else {
                 Kind::Create
-            };
-            (kind, Some(event::put_blob(connection, source)?), None)
+            }
         }
-        Cause::Action { action, continues } => {
+        Cause::Action(action) => {
             let value = action
                 .value
                 .as_ref()
                 .map(|value| [encoding::encode_value(value)]);
             payload.action = Some((action.target.0.clone(), value));
-            // Any event since, such as an undo, a fork or a checkpoint, has ended the run.
-            let run = before.as_ref().filter(|before| {
-                let is_same_input = before
-                    .action
-                    .as_ref()
-                    .is_some_and(|it| it.target == action.target);
-                *continues && is_same_input && before.id.0 + 1 == id.0
-            });
-            let undo_step = run.and_then(|before| before.undo_step);
-            (
-                Kind::Act,
-                before.and_then(|before| before.program),
-                undo_step,
-            )
+            Kind::Act
         }
+        Cause::Other(kind) => *kind,
     };
-
+    let undo_step = match before {
+        Some(before) if kind == Kind::Tick => before.undo_step,
+        // Any event since, such as an undo, a fork or a checkpoint, has ended the run.
+        Some(before) if step.continues && before.id.0 + 1 == id.0 => {
+            let first = event::load(connection, before.undo_step.unwrap_or(before.id))?;
+            let target = payload.action.as_ref().map(|(target, _)| target);
+            (first.kind == kind && first.action.as_ref().map(|it| &it.target.0) == target)
+                .then_some(first.id)
+        }
+        _ => None,
+    };
+    for file in &step.files {
+        files::put(connection, file)?;
+    }
     let size = state.size();
     let cost = step.changes.iter().map(|change| match change.operation {
         Operation::RemoveRows(_) | Operation::OrderRows(_) => 1 + size / ROWS_PER_CHANGE,

@@ -1,21 +1,15 @@
 //! Values and changes as the JSON that a world file holds. docs/file-format.md describes it.
 
+use std::mem::take;
+
 use diorama_tree::{Change, Operation, Row, RowId, Value};
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value as Json, json};
 
 use crate::Error;
 
 /// The key of an object that is not a plain map.
 const MARK: &str = "$";
-
-pub fn parse(text: &str) -> Result<Json, Error> {
-    serde_json::from_str(text)
-        .map_err(|error| Error::Damaged(format!("a record is not JSON ({error})")))
-}
-
-fn unreadable(what: &str) -> Error {
-    Error::Damaged(format!("a stored {what} cannot be read"))
-}
 
 pub fn encode_value(value: &Value) -> Json {
     match value {
@@ -49,38 +43,96 @@ pub fn encode_value(value: &Value) -> Json {
     }
 }
 
-pub fn decode_value(json: &Json) -> Result<Value, Error> {
-    value(json).ok_or_else(|| unreadable("value"))
+pub fn decode_value(text: &str) -> Result<Value, Error> {
+    let decoded = serde_json::from_str(text).map(|Decoded(value)| value);
+    decoded.map_err(|error| Error::Damaged(format!("a stored value cannot be read ({error})")))
 }
 
-fn value(json: &Json) -> Option<Value> {
-    Some(match json {
-        Json::Null => Value::None,
-        Json::Bool(flag) => Value::Bool(*flag),
-        Json::Number(number) => number
-            .as_i64()
-            .map(Value::Int)
-            .or(number.as_f64().map(Value::Float))?,
-        Json::String(text) => text.as_str().into(),
-        Json::Array(items) => Value::List(items.iter().map(value).collect::<Option<_>>()?),
-        Json::Object(fields) => match fields.get(MARK).map(Json::as_str) {
-            None => {
-                let entries = fields
+/// A value read straight from the text: a tree of JSON in between would triple the time to open a
+/// large list.
+struct Decoded(Value);
+
+struct Decoder;
+
+impl<'de> Deserialize<'de> for Decoded {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Decoder).map(Self)
+    }
+}
+
+impl<'de> Visitor<'de> for Decoder {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::None)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(Value::Bool(flag))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(Value::Int(number))
+    }
+
+    /// Only a row id can be too large for a signed number, and [`RowId::of`] turns it back.
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(Value::Int(number.cast_signed()))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(Value::Float(number))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(Decoded(item)) = access.next_element()? {
+            items.push(item);
+        }
+        Ok(Value::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        let mut entries = Vec::new();
+        while let Some((Decoded(key), Decoded(value))) = access.next_entry()? {
+            entries.push((key, value));
+        }
+        entries.shrink_to_fit();
+        unmarked(Value::Map(entries)).ok_or_else(|| serde::de::Error::custom("unknown form"))
+    }
+}
+
+fn unmarked(object: Value) -> Option<Value> {
+    let Some(mark) = object.get(MARK) else {
+        return Some(object);
+    };
+    Some(match mark.as_text()? {
+        "float" => Value::Float(object.field("text").as_text()?.parse().ok()?),
+        "tagged" => Value::tagged(
+            object.field("tag").as_text()?,
+            object.field("value").clone(),
+        ),
+        "map" => {
+            let entry =
+                |pair: &Value| Some((pair.items().first()?.clone(), pair.items().get(1)?.clone()));
+            Value::Map(
+                object
+                    .get("entries")?
+                    .items()
                     .iter()
-                    .map(|(key, it)| Some((key.as_str().into(), value(it)?)));
-                Value::Map(entries.collect::<Option<_>>()?)
-            }
-            Some(Some("float")) => Value::Float(json["text"].as_str()?.parse().ok()?),
-            Some(Some("tagged")) => Value::tagged(json["tag"].as_str()?, value(&json["value"])?),
-            Some(Some("map")) => {
-                let entries = json["entries"]
-                    .as_array()?
-                    .iter()
-                    .map(|it| Some((value(&it[0])?, value(&it[1])?)));
-                Value::Map(entries.collect::<Option<_>>()?)
-            }
-            Some(_) => return None,
-        },
+                    .map(entry)
+                    .collect::<Option<_>>()?,
+            )
+        }
+        _ => return None,
     })
 }
 
@@ -101,33 +153,32 @@ pub fn encode_changes(changes: &[Change]) -> String {
 }
 
 pub fn decode_changes(text: &str) -> Result<Vec<Change>, Error> {
-    let changes = parse(text)?
-        .as_array()
-        .and_then(|changes| changes.iter().map(change).collect());
-    changes.ok_or_else(|| unreadable("change"))
+    let changes = match decode_value(text)? {
+        Value::List(changes) => changes.into_iter().map(change).collect(),
+        _ => None,
+    };
+    changes.ok_or_else(|| Error::Damaged("a stored change cannot be read".to_owned()))
 }
 
-fn change(json: &Json) -> Option<Change> {
-    let id = |json: &Json| json.as_u64().map(RowId);
-    let ids = || -> Option<Vec<_>> { json[2].as_array()?.iter().map(id).collect() };
-    let row = || {
-        Some(Row {
-            id: id(&json[2])?,
-            value: value(json.get(3)?)?,
-        })
+fn change(encoded: Value) -> Option<Change> {
+    let Value::List(mut parts) = encoded else {
+        return None;
     };
-    let operation = match json[0].as_str()? {
-        "put" => Operation::Put(value(json.get(2)?)?),
-        "clear" => Operation::Clear,
-        "start" => Operation::StartRows,
-        "insert" => Operation::InsertRow(json[4].as_u64()?.try_into().ok()?, row()?),
-        "update" => Operation::UpdateRow(row()?),
-        "remove" => Operation::RemoveRows(ids()?),
-        "order" => Operation::OrderRows(ids()?),
+    let [Value::Text(verb), Value::Text(name), arguments @ ..] = &mut parts[..] else {
+        return None;
+    };
+    let operation = match (verb.as_str(), arguments) {
+        ("put", [value]) => Operation::Put(take(value)),
+        ("clear", []) => Operation::Clear,
+        ("start", []) => Operation::StartRows,
+        ("insert", [id, value, Value::Int(at)]) => Operation::InsertRow(
+            (*at).try_into().ok()?,
+            Row::new(RowId::of(id)?, take(value)),
+        ),
+        ("update", [id, value]) => Operation::UpdateRow(Row::new(RowId::of(id)?, take(value))),
+        ("remove", [ids]) => Operation::RemoveRows(RowId::all_in(ids)),
+        ("order", [ids]) => Operation::OrderRows(RowId::all_in(ids)),
         _ => return None,
     };
-    Some(Change {
-        name: json[1].as_str()?.to_owned(),
-        operation,
-    })
+    Some(Change::new(take(name), operation))
 }

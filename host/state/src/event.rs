@@ -1,6 +1,7 @@
 //! Events, and their rows in the file.
 
 use std::fmt;
+use std::sync::Arc;
 
 use diorama_tree::{Action, Change, Moment, NodeId};
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ValueRef};
@@ -39,6 +40,12 @@ pub enum Kind {
     Create,
     Edit,
     Act,
+    /// What timers did over some seconds.
+    Tick,
+    Import,
+    /// A row or a value was brought from another point.
+    Bring,
+    Style,
     Undo,
     Redo,
     Restore,
@@ -85,11 +92,9 @@ pub enum Cause {
         /// All that a model saw and wrote on the way, if one wrote it.
         transcript: Option<String>,
     },
-    Action {
-        action: Action,
-        /// Whether this is more of the drag or the run of typing in the step before.
-        continues: bool,
-    },
+    Action(Action),
+    /// Anything else that changes the state.
+    Other(Kind),
 }
 
 /// An event that changes the program or the state, ready to be logged.
@@ -101,6 +106,36 @@ pub struct Step {
     pub handler: Handler,
     pub moment: Moment,
     pub changes: Vec<Change>,
+    /// Whether this is more of the drag or the typing in the step before, and is undone with it.
+    pub continues: bool,
+    /// Whether the handler gives these changes again from the cause alone. Not so if several events
+    /// were merged, if a password was read, or if the host made the changes.
+    pub is_repeatable: bool,
+    /// The files that the changes name by their [`hash`].
+    pub files: Vec<Arc<[u8]>>,
+}
+
+impl Step {
+    pub fn by_user(
+        summary: String,
+        cause: Cause,
+        handler: Handler,
+        moment: Moment,
+        changes: Vec<Change>,
+    ) -> Self {
+        let is_repeatable = !matches!(cause, Cause::Other(_));
+        Self {
+            author: Author::User,
+            summary,
+            cause,
+            handler,
+            moment,
+            changes,
+            continues: false,
+            is_repeatable,
+            files: Vec::new(),
+        }
+    }
 }
 
 /// A logged event, without its changes.
@@ -121,6 +156,7 @@ pub struct Event {
     pub program: Option<String>,
     /// The hash of a model's transcript.
     pub transcript: Option<String>,
+    pub is_repeatable: bool,
     /// The head after it.
     pub head: EventId,
 }
@@ -139,6 +175,8 @@ pub struct Payload {
     pub handler: Option<Handler>,
     #[serde(skip_serializing_if = "is_default")]
     pub transcript: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unrepeatable: bool,
     /// Where a move put the head.
     #[serde(skip_serializing_if = "is_default")]
     pub to: Option<EventId>,
@@ -184,7 +222,7 @@ impl Record {
     }
 
     pub fn digest(&self) -> String {
-        hash(&json!(self).to_string())
+        hash(json!(self).to_string())
     }
 
     pub fn insert(&self, connection: &Connection, replay_cost: i64) -> Result<(), Error> {
@@ -214,7 +252,7 @@ impl Record {
         let payload: Payload = serde_json::from_str(&self.payload).map_err(damaged)?;
         let action = payload.action.map(|(target, value)| {
             let value = value
-                .map(|[value]| encoding::decode_value(&value))
+                .map(|[value]| encoding::decode_value(&value.to_string()))
                 .transpose()?;
             Ok::<_, Error>(Action {
                 target: NodeId(target),
@@ -237,13 +275,15 @@ impl Record {
             handler: payload.handler,
             program: self.program,
             transcript: payload.transcript,
+            is_repeatable: !payload.unrepeatable,
             head: payload.to.unwrap_or(self.id),
         })
     }
 }
 
-pub fn hash(text: &str) -> String {
-    hex::encode(Sha256::digest(text))
+/// The SHA-256 in hex, under which a blob or a file is stored.
+pub fn hash(content: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(content))
 }
 
 pub fn find(connection: &Connection, id: EventId) -> Result<Option<Event>, Error> {

@@ -84,16 +84,47 @@ impl Log {
             .collect()
     }
 
-    /// The last event of each undo step from `tip` back, at most `count` of them.
-    pub fn undo_steps(&self, tip: EventId, count: usize) -> Result<Vec<Event>, Error> {
-        let mut steps = Vec::new();
-        let mut next = Some(tip);
-        while let Some(id) = next.filter(|_| steps.len() < count) {
-            let event = self.event(id)?;
-            next = before_step(&self.connection, &event)?;
-            steps.push(event);
+    /// The latest `count` steps of all branches, newest first.
+    pub fn steps(&self, count: u32) -> Result<Vec<Event>, Error> {
+        let query = format!(
+            "SELECT {} FROM events WHERE undo_step IS NOT NULL ORDER BY id DESC LIMIT ?",
+            Record::COLUMNS
+        );
+        let mut select = self.connection.prepare_cached(&query)?;
+        select
+            .query_and_then([count], |row| Record::read(row)?.into_event())?
+            .collect()
+    }
+
+    /// The events that have every word of `text`, in any case, in their summary, in the values that
+    /// they stored or in a program that they brought. Oldest first.
+    pub fn search(&self, text: &str) -> Result<Vec<Event>, Error> {
+        let text = text.to_lowercase();
+        let mut select = self.connection.prepare(&format!(
+            "SELECT {}, summary || ' ' || changes || ' ' || coalesce(
+                (SELECT content FROM blobs WHERE blobs.hash = program AND kind IN ('create', 'edit')), '')
+             FROM events ORDER BY id",
+            Record::COLUMNS
+        ))?;
+        let mut found = Vec::new();
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            let record = Record::read(row)?;
+            let searched = record.changes.to_lowercase();
+            if text.split_whitespace().all(|word| searched.contains(word)) {
+                found.push(record.into_event()?);
+            }
         }
-        Ok(steps)
+        Ok(found)
+    }
+
+    /// The latest step that leads to both `a` and `b`.
+    pub fn common_step(&self, mut a: EventId, mut b: EventId) -> Result<EventId, Error> {
+        while a != b {
+            let parent = self.event(a.max(b))?.parent;
+            (a, b) = (a.min(b), parent.unwrap_or(a.min(b)));
+        }
+        Ok(a)
     }
 
     pub fn branches(&self) -> Result<Vec<Branch>, Error> {

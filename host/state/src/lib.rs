@@ -15,13 +15,14 @@ mod encoding;
 mod error;
 mod event;
 mod file;
+mod files;
 mod history;
 mod navigate;
 mod snapshot;
 mod verify;
 
 pub use error::Error;
-pub use event::{Author, Cause, Event, EventId, Handler, Kind, Step};
+pub use event::{Author, Cause, Event, EventId, Handler, Kind, Step, hash};
 pub use file::{FORMAT_VERSION, Log};
 pub use history::{Branch, Generation, Head, Point};
 pub use navigate::Move;

@@ -43,12 +43,18 @@ impl Log {
                 let target =
                     history::before_step(&transaction, &undone)?.ok_or(Error::NothingToUndo)?;
                 set_branch(&transaction, &from, target, from.tip, false)?;
-                (Kind::Undo, format!("Undo: {}", undone.summary))
+                (
+                    Kind::Undo,
+                    format!("Undo: {}", step_summary(&transaction, undone)?),
+                )
             }
             Move::Redo => {
                 let redone = next_step(&transaction, &from)?;
                 set_branch(&transaction, &from, redone.id, from.tip, false)?;
-                (Kind::Redo, format!("Redo: {}", redone.summary))
+                (
+                    Kind::Redo,
+                    format!("Redo: {}", step_summary(&transaction, redone)?),
+                )
             }
             Move::Restore(target) => {
                 let is_on_branch = leads_to(&transaction, *target, from.tip)?;
@@ -143,6 +149,14 @@ pub fn set_branch(
         }
     }
     Ok(())
+}
+
+/// Ticks go by the name of the step that set them going.
+fn step_summary(connection: &Connection, last: event::Event) -> Result<String, Error> {
+    match (last.kind, last.undo_step) {
+        (Kind::Tick, Some(first)) => Ok(event::load(connection, first)?.summary),
+        _ => Ok(last.summary),
+    }
 }
 
 /// The last event of the first undo step after the head, on the way to the tip.

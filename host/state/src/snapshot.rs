@@ -1,6 +1,8 @@
 //! The state at an event: the nearest snapshot, and the changes since.
 
-use diorama_tree::{Row, RowId, Rows, Slot, State, Value};
+use std::sync::Arc;
+
+use diorama_tree::{Row, RowId, Rows, Slot, State};
 use rusqlite::Connection;
 
 use crate::{Error, EventId, encoding};
@@ -31,8 +33,7 @@ pub fn write(connection: &Connection, event: EventId, state: &State) -> Result<(
 }
 
 pub fn read(connection: &Connection, event: EventId) -> Result<State, Error> {
-    let decode =
-        |text: String| -> Result<Value, Error> { encoding::decode_value(&encoding::parse(&text)?) };
+    let decode = |text: String| encoding::decode_value(&text);
     let mut select_slots =
         connection.prepare("SELECT name, value, next_row FROM snapshot_slots WHERE event = ?")?;
     let mut select_rows = connection.prepare(
@@ -47,15 +48,12 @@ pub fn read(connection: &Connection, event: EventId) -> Result<State, Error> {
             None => {
                 let items = select_rows.query_and_then((event, &name), |row| {
                     let id = RowId(row.get::<_, i64>(0)?.cast_unsigned());
-                    Ok(Row {
-                        id,
-                        value: decode(row.get(1)?)?,
-                    })
+                    Ok(Row::new(id, decode(row.get(1)?)?))
                 })?;
-                Slot::Many(Rows {
+                Slot::Many(Arc::new(Rows {
                     items: items.collect::<Result<_, Error>>()?,
                     next_id: RowId(stored.get::<_, i64>(2)?.cast_unsigned()),
-                })
+                }))
             }
         };
         state.0.insert(name, slot);

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use diorama_tree::{Change, State};
 
-use crate::event::{self, Record};
-use crate::{Error, Event, EventId, Log, encoding, snapshot};
+use crate::event::Record;
+use crate::{Error, Event, EventId, Log, encoding, files, snapshot};
 
 /// Goes through the steps of a log in order, rebuilding each state from the events alone.
 pub struct Replay {
@@ -37,7 +37,7 @@ impl Log {
         let mut select = connection.prepare("SELECT hash, content FROM blobs")?;
         for blob in select.query_map([], |row| <(String, String)>::try_from(row))? {
             let (hash, content) = blob?;
-            if event::hash(&content) != hash {
+            if !files::is_intact(&hash, &content) {
                 return Err(Error::Damaged(format!("the blob {hash} was altered")));
             }
         }

@@ -35,13 +35,29 @@ roles! {
     Checkbox = "checkbox",
     Select = "select",
     DateInput = "date-input",
+    TimeInput = "time-input",
+    PasswordInput = "password-input",
+    ColorInput = "color-input",
+    FileInput = "file-input",
+    Radio = "radio",
+    MultiSelect = "multi-select",
+    Toggle = "toggle",
+    RangeSlider = "range-slider",
+    Rating = "rating",
     Button = "button",
     Heading = "heading",
     Text = "text",
+    Markdown = "markdown",
+    Code = "code",
+    Image = "image",
+    Badge = "badge",
+    Alert = "alert",
     Metric = "metric",
     Progress = "progress",
     Table = "table",
     Chart = "chart",
+    Canvas = "canvas",
+    Timer = "timer",
     Error = "error",
     Tabs = "tabs",
     Tab = "tab",
@@ -49,6 +65,12 @@ roles! {
     Column = "column",
     Card = "card",
     Row = "row",
+    Grid = "grid",
+    Sidebar = "sidebar",
+    Expander = "expander",
+    Form = "form",
+    Dialog = "dialog",
+    Page = "page",
 }
 
 impl Role {
@@ -62,6 +84,15 @@ impl Role {
                 | Self::Checkbox
                 | Self::Select
                 | Self::DateInput
+                | Self::TimeInput
+                | Self::PasswordInput
+                | Self::ColorInput
+                | Self::FileInput
+                | Self::Radio
+                | Self::MultiSelect
+                | Self::Toggle
+                | Self::RangeSlider
+                | Self::Rating
         )
     }
 
@@ -69,14 +100,28 @@ impl Role {
         self.is_input() || self == Self::Button
     }
 
+    /// Whether an action can be aimed at the role.
+    pub fn is_target(self) -> bool {
+        self.is_control()
+            || matches!(
+                self,
+                Self::Table | Self::Canvas | Self::Timer | Self::Dialog
+            )
+    }
+
     /// What `node` lacks to be drawn in this role, if anything.
     pub(crate) fn missing(self, node: &Node) -> Option<&'static str> {
         let finite = |value: &Value| value.as_number().filter(|number| number.is_finite());
         let is_list = |value: &Value| matches!(value, Value::List(_));
+        let within = |name, range: std::ops::RangeInclusive<f64>| {
+            finite(node.property(name)).is_some_and(|number| range.contains(&number))
+        };
         let (met, needed) = match self {
-            Self::TextInput | Self::DateInput => (node.value.as_text().is_some(), "a text value"),
+            Self::TextInput | Self::DateInput | Self::TimeInput | Self::ColorInput => {
+                (node.value.as_text().is_some(), "a text value")
+            }
             Self::NumberInput | Self::Progress => (finite(&node.value).is_some(), "a number"),
-            Self::Checkbox => (
+            Self::Checkbox | Self::Toggle => (
                 matches!(node.value, Value::Bool(_)),
                 "a true or false value",
             ),
@@ -85,7 +130,29 @@ impl Role {
                 let ordered = parts.iter().all(Option::is_some) && parts.is_sorted();
                 (ordered, "a value between its min and max")
             }
-            Self::Select => (is_list(node.property("options")), "a list of options"),
+            Self::Select | Self::Radio | Self::MultiSelect => {
+                (is_list(node.property("options")), "a list of options")
+            }
+            Self::RangeSlider => {
+                let ends = [node.property("min"), node.property("max")].map(finite);
+                let inner = node.value.items().iter().map(finite);
+                let parts: Vec<_> = [ends[0]]
+                    .into_iter()
+                    .chain(inner)
+                    .chain([ends[1]])
+                    .collect();
+                let ordered = parts.len() == 4 && parts[0].is_some() && parts.is_sorted();
+                (ordered, "two values in order between its min and max")
+            }
+            Self::Rating => (within("max", 1.0..=10.0), "a max from 1 to 10"),
+            Self::Timer => (
+                within("seconds", 0.01..=86_400.0),
+                "seconds from 0.01 to 86400",
+            ),
+            Self::Canvas => (
+                is_list(&node.value) && within("width", 1.0..=1e4) && within("height", 1.0..=1e4),
+                "a list of shapes, and a width and a height from 1 to 10000",
+            ),
             Self::Table => (
                 is_list(&node.value) && is_list(node.property("columns")),
                 "lists of rows and columns",

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use crate::{Fault, Role, Value};
+use crate::{Fault, Role, Row, Value};
 
 /// Rows of a table, or points of a series, that [`Node::to_json`] prints.
-const JSON_PAGE: usize = 500;
+pub(crate) const JSON_PAGE: usize = 500;
 
 /// The deepest nesting of nodes that the host draws.
 const MAX_DEPTH: usize = 48;
@@ -36,6 +37,18 @@ pub struct Node {
     pub value: Value,
     pub properties: Vec<(String, Value)>,
     pub children: Vec<Node>,
+    pub content: Content,
+}
+
+/// What the host attaches to a node, because it is too large to pass through a plugin.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Content {
+    #[default]
+    None,
+    /// All the rows that a table shows, in their order.
+    Rows(Arc<[Row]>),
+    /// The file that an image shows, or a world's logo.
+    File(Arc<[u8]>),
 }
 
 impl Node {
@@ -82,6 +95,28 @@ impl Node {
             self.properties.push((name.to_owned(), value));
         }
         self
+    }
+
+    /// Replaces or adds a property.
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+        self.properties.retain(|(key, _)| key != name);
+        *self = std::mem::take(self).with(name, value);
+    }
+
+    /// What people would call the node.
+    pub fn name(&self) -> &str {
+        match self.label.as_str() {
+            "" => self.property("list").as_text().unwrap_or(&self.id.0),
+            label => label,
+        }
+    }
+
+    /// Calls `change` on this node and all below it, parents first.
+    pub fn visit(&mut self, change: &mut impl FnMut(&mut Self)) {
+        change(self);
+        self.children
+            .iter_mut()
+            .for_each(|child| child.visit(change));
     }
 
     /// The role, if the catalogue has it.

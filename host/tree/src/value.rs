@@ -58,6 +58,51 @@ impl Value {
         }
     }
 
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Bool(true))
+    }
+
+    /// The entries of a map, and none for anything else.
+    pub fn entries(&self) -> &[(Self, Self)] {
+        match self {
+            Self::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// Replaces or adds the entry of a map under a text key. Anything else becomes a map first.
+    pub fn set_field(&mut self, name: &str, value: Self) {
+        let Self::Map(entries) = self else {
+            return *self = Self::record([(name, value)]);
+        };
+        match entries
+            .iter_mut()
+            .find(|(key, _)| key.as_text() == Some(name))
+        {
+            Some((_, old)) => *old = value,
+            None => entries.push((name.into(), value)),
+        }
+    }
+
+    /// What a person would call a row: its first text, or else all of it.
+    pub fn title(&self) -> &Self {
+        let mut parts = self.entries().iter().map(|(_, it)| it).chain(self.items());
+        parts
+            .find(|it| matches!(it, Self::Text(text) if !text.is_empty()))
+            .unwrap_or(self)
+    }
+
+    /// This value and all inside it, keys too.
+    pub fn walk(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let value = pending.pop()?.untagged();
+            pending.extend(value.items());
+            pending.extend(value.entries().iter().flat_map(|(key, value)| [key, value]));
+            Some(value)
+        })
+    }
+
     /// The items of a list, and none for anything else.
     pub fn items(&self) -> &[Self] {
         match self.untagged() {
@@ -68,11 +113,14 @@ impl Value {
 
     /// The entry of a map under a text key, or [`Value::None`].
     pub fn field(&self, name: &str) -> &Self {
-        let Self::Map(entries) = self else {
-            return &Self::None;
-        };
-        let entry = entries.iter().find(|(key, _)| key.as_text() == Some(name));
-        entry.map_or(&Self::None, |(_, value)| value)
+        self.get(name).unwrap_or(&Self::None)
+    }
+
+    /// The entry of a map under a text key, if there is one.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        let mut entries = self.entries().iter();
+        let entry = entries.find(|(key, _)| matches!(key, Self::Text(key) if key == name));
+        entry.map(|(_, value)| value)
     }
 
     /// The value as outside programs read it. Tags are dropped, and lists end after `page` items.
@@ -136,7 +184,18 @@ impl fmt::Display for Value {
                 let entries: Vec<_> = entries.iter().map(|(k, v)| format!("{k}: {v}")).collect();
                 f.write_str(&entries.join(", "))
             }
-            Self::Tagged(_, inner) => inner.fmt(f),
+            Self::Tagged(tag, inner) => match (tag.as_str(), inner.as_text()) {
+                ("datetime" | "time", Some(text)) => {
+                    let text = text.strip_suffix(".000000").unwrap_or(text);
+                    let has_seconds = text.matches(':').count() == 2;
+                    f.write_str(
+                        text.strip_suffix(":00")
+                            .filter(|_| has_seconds)
+                            .unwrap_or(text),
+                    )
+                }
+                _ => inner.fmt(f),
+            },
         }
     }
 }
@@ -156,5 +215,29 @@ impl From<String> for Value {
 impl From<Vec<Value>> for Value {
     fn from(items: Vec<Value>) -> Self {
         Self::List(items)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Float(number)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Int(count as i64)
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::None, Into::into)
     }
 }

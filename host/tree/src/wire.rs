@@ -8,7 +8,7 @@
 macro_rules! wire_conversions {
     () => {
         use $crate::{
-            Action, Change, Fault, Node, NodeId, Operation, Row, RowId, Rows, Slot, State, Value,
+            Action, Change, Fault, Node, NodeId, Operation, Row, RowId, Rows, Slot, Value,
         };
 
         /// A type that crosses the component boundary.
@@ -132,7 +132,7 @@ macro_rules! wire_conversions {
                         label: node.label,
                         value: Value::lift(node.value)?,
                         properties: properties.collect::<Result<_, Fault>>()?,
-                        children: Vec::new(),
+                        ..Node::default()
                     };
                     nodes.push((node.parent as usize, lifted));
                 }
@@ -193,52 +193,41 @@ macro_rules! wire_conversions {
             }
 
             fn lift(flat: Self::Flat) -> Result<Self, Fault> {
-                Ok(Row {
-                    id: RowId(flat.id),
-                    value: Value::lift(flat.value)?,
-                })
+                Ok(Row::new(RowId(flat.id), Value::lift(flat.value)?))
             }
         }
 
-        impl Wire for State {
-            type Flat = Vec<(String, storage::Slot)>;
+        impl Wire for Slot {
+            type Flat = storage::Slot;
 
             fn lower(&self) -> Self::Flat {
-                let lower = |slot: &Slot| match slot {
+                match self {
                     Slot::Single(value) => storage::Slot::Single(value.lower()),
                     Slot::Many(rows) => storage::Slot::Many(storage::Rows {
                         items: rows.items.lower(),
                         next_id: rows.next_id.0,
                     }),
-                };
-                let slots = self.0.iter();
-                slots
-                    .map(|(name, slot)| (name.clone(), lower(slot)))
-                    .collect()
+                }
             }
 
             fn lift(flat: Self::Flat) -> Result<Self, Fault> {
-                let mut state = State::default();
-                for (name, slot) in flat {
-                    let slot = match slot {
-                        storage::Slot::Single(value) => Slot::Single(Value::lift(value)?),
-                        storage::Slot::Many(rows) => Slot::Many(Rows {
-                            items: Wire::lift(rows.items)?,
-                            next_id: RowId(rows.next_id),
-                        }),
-                    };
-                    state.0.insert(name, slot);
+                match flat {
+                    storage::Slot::Single(value) => Ok(Slot::Single(Value::lift(value)?)),
+                    storage::Slot::Many(rows) => Ok(Slot::Many(std::sync::Arc::new(Rows {
+                        items: Wire::lift(rows.items)?,
+                        next_id: RowId(rows.next_id),
+                    }))),
+                    storage::Slot::Large(_) => Err(Fault::new("a large list has no rows to read")),
                 }
-                Ok(state)
             }
         }
 
-        impl Wire for Change {
-            type Flat = storage::Change;
+        impl Wire for Operation {
+            type Flat = storage::Operation;
 
             fn lower(&self) -> Self::Flat {
                 use storage::Operation as Flat;
-                let operation = match &self.operation {
+                match self {
                     Operation::Put(value) => Flat::Put(value.lower()),
                     Operation::Clear => Flat::Clear,
                     Operation::StartRows => Flat::StartRows,
@@ -246,16 +235,12 @@ macro_rules! wire_conversions {
                     Operation::UpdateRow(row) => Flat::UpdateRow(row.lower()),
                     Operation::RemoveRows(ids) => Flat::RemoveRows(ids.lower()),
                     Operation::OrderRows(ids) => Flat::OrderRows(ids.lower()),
-                };
-                storage::Change {
-                    name: self.name.clone(),
-                    operation,
                 }
             }
 
             fn lift(flat: Self::Flat) -> Result<Self, Fault> {
                 use storage::Operation as Flat;
-                let operation = match flat.operation {
+                Ok(match flat {
                     Flat::Put(value) => Operation::Put(Value::lift(value)?),
                     Flat::Clear => Operation::Clear,
                     Flat::StartRows => Operation::StartRows,
@@ -263,11 +248,22 @@ macro_rules! wire_conversions {
                     Flat::UpdateRow(row) => Operation::UpdateRow(Row::lift(row)?),
                     Flat::RemoveRows(ids) => Operation::RemoveRows(Wire::lift(ids)?),
                     Flat::OrderRows(ids) => Operation::OrderRows(Wire::lift(ids)?),
-                };
-                Ok(Change {
-                    name: flat.name,
-                    operation,
                 })
+            }
+        }
+
+        impl Wire for Change {
+            type Flat = storage::Change;
+
+            fn lower(&self) -> Self::Flat {
+                storage::Change {
+                    name: self.name.clone(),
+                    operation: self.operation.lower(),
+                }
+            }
+
+            fn lift(flat: Self::Flat) -> Result<Self, Fault> {
+                Ok(Change::new(flat.name, Operation::lift(flat.operation)?))
             }
         }
     };

@@ -1,10 +1,10 @@
 //! Matches the arguments of a call to a function's parameters.
 
-use diorama_sdk::tree::Value;
+use diorama_sdk::tree::{Node, Role, Value};
 use monty_types::unstable::{self, MontyNode};
 use monty_types::{CallArgs, ObjectRef};
 
-use super::Function;
+use super::{CONTROLS, Native};
 use crate::values::{UNKNOWN, tidy_text, to_shown};
 
 /// Other libraries' names for our parameters.
@@ -14,16 +14,26 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("max_value", "max"),
     ("title", "label"),
     ("value", "fraction"),
+    ("label", "title"),
+    ("color", "fill"),
+    ("color", "stroke"),
+    ("color", "kind"),
+    ("delta", "change"),
+    ("expanded", "open"),
+    ("clear_on_submit", "clear"),
 ];
+
+/// Keywords that every control takes.
+const COMMON: &[&str] = &["disabled", "required", "help"];
 
 pub struct Arguments<'a> {
     bound: Vec<(&'a str, ObjectRef<'a>)>,
 }
 
 impl<'a> Arguments<'a> {
-    pub fn bind(function: &Function, given: &'a CallArgs) -> Result<Self, String> {
+    pub fn bind(native: &Native, given: &'a CallArgs) -> Result<Self, String> {
         let mut bound = Vec::new();
-        let mut parameters = function.parameters().peekable();
+        let mut parameters = native.parameters.iter().copied().peekable();
         for object in given.args() {
             let rest = parameters.peek().copied().filter(|it| it.starts_with('*'));
             let name = rest
@@ -38,9 +48,11 @@ impl<'a> Arguments<'a> {
                 .filter(|(other, _)| *other == name)
                 .map(|(_, ours)| *ours);
             let mut names = std::iter::once(name).chain(synonyms);
-            match names
-                .find(|name| name.starts_with('_') || function.parameters().any(|it| it == *name))
-            {
+            match names.find(|name| {
+                name.starts_with('_')
+                    || native.parameters.contains(name)
+                    || (native.function.group == CONTROLS && COMMON.contains(name))
+            }) {
                 Some(name) if bound.iter().any(|(taken, _)| *taken == name) => {
                     return Err(format!("`{name}` is given twice"));
                 }
@@ -51,7 +63,7 @@ impl<'a> Arguments<'a> {
         Ok(Self { bound })
     }
 
-    fn objects(&self, name: &str) -> impl Iterator<Item = ObjectRef<'a>> {
+    pub fn objects(&self, name: &str) -> impl Iterator<Item = ObjectRef<'a>> {
         self.bound
             .iter()
             .filter(move |(it, _)| *it == name)
@@ -75,12 +87,52 @@ impl<'a> Arguments<'a> {
         to_shown(
             self.objects(name)
                 .next()
-                .ok_or(format!("`{name}` is missing"))?,
+                .ok_or_else(|| format!("`{name}` is missing"))?,
         )
     }
 
     pub fn label(&self, name: &str) -> Result<String, String> {
-        Ok(tidy_text(&self.required(name)?.to_string()))
+        Ok(match self.required(name)? {
+            Value::Text(text) => tidy_text(&text),
+            other => tidy_text(&other.to_string()),
+        })
+    }
+
+    /// The argument as text, or [`Value::None`] if it was left out.
+    pub fn text(&self, name: &str) -> Result<Value, String> {
+        Ok(match self.optional(name)? {
+            Value::None => Value::None,
+            given => tidy_text(&given.to_string()).into(),
+        })
+    }
+
+    /// The truth of an argument, unless it was left out or an error left it unknown.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        let object = self
+            .objects(name)
+            .next()
+            .filter(|it| it.type_name() != UNKNOWN)?;
+        Some(object.is_truthy())
+    }
+
+    /// The names and values of all arguments but the prelude's own.
+    pub fn named(&self) -> impl Iterator<Item = Result<(&'a str, Value), String>> {
+        let own = self.bound.iter().filter(|(name, _)| !name.starts_with('_'));
+        own.map(|(name, object)| Ok((*name, to_shown(*object)?)))
+    }
+
+    /// A control with its label and the keywords that every control takes.
+    pub fn control(&self, role: Role) -> Result<Node, String> {
+        let node = Node::new(role, self.label("label")?).with("help", self.text("help")?);
+        Ok(["disabled", "required"].iter().fold(node, |node, name| {
+            node.with(name, self.flag(name).filter(|it| *it))
+        }))
+    }
+
+    /// Like [`Self::initial`], as a value.
+    pub fn initial_value(&self) -> Result<(Value, bool), String> {
+        let (object, follows) = self.initial();
+        Ok((object.map_or(Ok(Value::None), to_shown)?, follows))
     }
 
     /// A number exactly as the program gave it.

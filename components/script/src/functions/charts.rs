@@ -11,6 +11,11 @@ use crate::values::tidy;
 /// Names of numeric fields that say where a row stands rather than how much it is.
 const AXIS_FIELDS: &[&str] = &["x", "year", "month", "week", "day", "time", "step", "age"];
 
+const MAX_BINS: i64 = 500;
+
+/// Keeps a value on the edge of a bin, such as 0.3 in bins of 0.1, from falling into the one before.
+const EDGE: f64 = 1e-9;
+
 /// A name, and points as (x, y).
 type Series = (String, Vec<(Value, Value)>);
 
@@ -22,11 +27,15 @@ pub fn chart(kind: &str, pass: &mut Pass, arguments: &Arguments) -> Returned {
         _ if !arguments.has("label") => (String::new(), arguments.required("data")?),
         _ => (arguments.label("label")?, arguments.required("data")?),
     };
+    let (x, y) = (arguments.text("x")?, arguments.optional("y")?);
     let series = match arguments.optional("values")? {
         Value::List(values) => vec![(
             label.clone(),
             data.items().iter().cloned().zip(values).collect(),
         )],
+        _ if matches!(data.items().first(), Some(Value::Map(_))) => {
+            series_of_rows(data.items(), kind, &x, &y)?
+        }
         _ => series(&label, &data)?,
     };
     let mut encoded = Vec::new();
@@ -51,13 +60,69 @@ pub fn chart(kind: &str, pass: &mut Pass, arguments: &Arguments) -> Returned {
         pass,
         Node::new(Role::Chart, label)
             .with_value(encoded)
-            .with("kind", kind),
+            .with("kind", kind)
+            .with("x", x)
+            .with("y", y.as_text()),
+    )
+}
+
+pub fn histogram(pass: &mut Pass, arguments: &Arguments) -> Returned {
+    let (label, values) = (arguments.label("label")?, arguments.required("values")?);
+    let number = |it: &Value| {
+        it.as_number()
+            .filter(|it| it.is_finite())
+            .ok_or_else(|| format!("`values` must be numbers, not `{it}`"))
+    };
+    let filled = values.items().iter().filter(|it| **it != Value::None);
+    let values = filled.map(number).collect::<Result<Vec<_>, _>>()?;
+    let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), it| {
+        (low.min(*it), high.max(*it))
+    });
+    let span = if high > low { high - low } else { 1.0 };
+    let (start, width, count) = match arguments.number("bins")? {
+        _ if values.is_empty() => (0.0, 1.0, 0),
+        Some(Value::Int(bins @ 1..=MAX_BINS)) => (low, span / bins as f64, bins as usize),
+        Some(_) => {
+            return Err(format!(
+                "`bins` must be a whole number from 1 to {MAX_BINS}"
+            ));
+        }
+        None => {
+            let rough = span / (values.len() as f64).sqrt().clamp(4.0, 24.0);
+            let unit = 10_f64.powf(rough.log10().floor());
+            let width = [1.0, 2.0, 5.0]
+                .iter()
+                .map(|it| it * unit)
+                .find(|it| *it >= rough)
+                .unwrap_or(10.0 * unit);
+            let start = (low / width).floor() * width;
+            (start, width, ((high - start) / width + EDGE) as usize + 1)
+        }
+    };
+    let mut counts = vec![0_usize; count];
+    for value in values {
+        counts[(((value - start) / width + EDGE) as usize).min(count - 1)] += 1;
+    }
+    let points = counts
+        .into_iter()
+        .enumerate()
+        .map(|(at, count)| vec![tidy(start + at as f64 * width), count.into()].into());
+    let series = Value::record([
+        ("name", label.as_str().into()),
+        ("points", Value::List(points.collect())),
+    ]);
+    let node = Node::new(Role::Chart, label)
+        .with_value(vec![series])
+        .with("kind", "histogram");
+    outputs::add(
+        pass,
+        node.with("bin", tidy(width))
+            .with("x", arguments.text("x")?),
     )
 }
 
 fn series(label: &str, data: &Value) -> Result<Vec<Series>, String> {
     match data {
-        Value::List(rows) if matches!(rows.first(), Some(Value::Map(_))) => series_of_rows(rows),
         Value::Map(entries)
             if entries
                 .iter()
@@ -103,8 +168,9 @@ fn is_axis(name: &str, sample: Option<&Value>) -> bool {
         || AXIS_FIELDS.contains(&name.to_lowercase().as_str())
 }
 
-/// One series for each numeric field, over the first field that labels the rows.
-fn series_of_rows(rows: &[Value]) -> Result<Vec<Series>, String> {
+/// One series for each numeric field, over the first field that labels the rows. `x` and `y`
+/// choose the fields where they name some.
+fn series_of_rows(rows: &[Value], kind: &str, x: &Value, y: &Value) -> Result<Vec<Series>, String> {
     let Some(Value::Map(fields)) = rows.last() else {
         return Err("`data` mixes dicts with other values".to_owned());
     };
@@ -112,13 +178,19 @@ fn series_of_rows(rows: &[Value]) -> Result<Vec<Series>, String> {
         .iter()
         .map(|(name, sample)| (name.to_string(), sample))
         .collect();
-    let axis = fields
-        .iter()
-        .find(|(name, sample)| fields.len() > 1 && is_axis(name, Some(sample)));
+    let labels = |(name, sample): &&(String, &Value)| match kind {
+        "scatter" => sample.as_number().is_some(),
+        _ => is_axis(name, Some(sample)),
+    };
+    let chosen = fields.iter().find(|(name, _)| x.as_text() == Some(name));
+    let axis = chosen.or_else(|| fields.iter().find(labels).filter(|_| fields.len() > 1));
     let axis = axis.map(|(name, _)| name);
-    let numeric = fields
-        .iter()
-        .filter(|(name, sample)| sample.as_number().is_some() && Some(name) != axis);
+    let is_chosen = |name: &String| y.walk().any(|it| it.as_text() == Some(name));
+    let has_choice = fields.iter().any(|(name, _)| is_chosen(name));
+    let numeric = fields.iter().filter(|(name, sample)| match has_choice {
+        true => is_chosen(name),
+        false => sample.as_number().is_some() && Some(name) != axis,
+    });
     let one = |(name, _): &(String, _)| {
         let x = |row: &Value, position| {
             axis.map_or(Value::Int(position), |axis| row.field(axis).clone())

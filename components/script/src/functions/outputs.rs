@@ -1,8 +1,9 @@
-//! Headings, text, metrics, progress bars and tables.
+//! Text, pictures, metrics and progress bars.
 
-use diorama_sdk::tree::{Node, Role, Value};
+use diorama_sdk::tree::{Node, Role, Value, typed};
 use monty_types::MontyObject;
 
+use super::tables::table_node;
 use super::{Arguments, Returned};
 use crate::pass::Pass;
 use crate::values::{tidy, tidy_text};
@@ -42,13 +43,93 @@ pub fn show(pass: &mut Pass, arguments: &Arguments) -> Returned {
     add(pass, Node::new(Role::Text, "").with_value(tidy_text(&text)))
 }
 
+pub fn caption(pass: &mut Pass, arguments: &Arguments) -> Returned {
+    add(
+        pass,
+        Node::new(Role::Text, "")
+            .with_value(arguments.label("text")?)
+            .with("caption", true),
+    )
+}
+
+pub fn markdown(pass: &mut Pass, arguments: &Arguments) -> Returned {
+    add(
+        pass,
+        Node::new(Role::Markdown, "").with_value(dedent(&arguments.label("text")?)),
+    )
+}
+
+pub fn code(pass: &mut Pass, arguments: &Arguments) -> Returned {
+    let node =
+        Node::new(Role::Code, "").with_value(dedent(&arguments.required("text")?.to_string()));
+    add(pass, node.with("language", arguments.text("language")?))
+}
+
+/// Text in triple quotes is indented with the program around it, and starts on the next line.
+fn dedent(text: &str) -> String {
+    let Some(text) = text.strip_prefix('\n') else {
+        return text.to_owned();
+    };
+    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let margin = text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(indent)
+        .min()
+        .unwrap_or(0);
+    let lines: Vec<_> = text
+        .trim_end()
+        .lines()
+        .map(|line| line.get(margin..).unwrap_or_default())
+        .collect();
+    lines.join("\n")
+}
+
+pub fn image(pass: &mut Pass, arguments: &Arguments) -> Returned {
+    let node = Node::new(Role::Image, arguments.text("caption")?.to_string())
+        .with("width", arguments.number("width")?);
+    let node = match arguments.required("source")? {
+        file if file.get("hash").is_some() => node.with_value(file.field("name").clone()).with("file", file.field("hash").clone()),
+        Value::Text(svg) if svg.contains("<svg") => node.with("svg", svg),
+        Value::None => node,
+        _ => return Err("`source` must be a file or the text of an SVG; a world cannot reach paths or the network".to_owned()),
+    };
+    add(pass, node)
+}
+
+/// A badge or an alert.
+pub fn notice(role: Role, pass: &mut Pass, arguments: &Arguments) -> Returned {
+    let kind = match arguments.optional("kind")?.to_string().as_str() {
+        "" => Value::None,
+        kind @ ("info" | "success" | "warning" | "error") => kind.into(),
+        color => typed::color(color).map_err(|expected| {
+            format!("`kind` must be info, success, warning, error or {expected}")
+        })?,
+    };
+    add(
+        pass,
+        Node::new(role, "")
+            .with_value(arguments.label("text")?)
+            .with("kind", kind),
+    )
+}
+
 pub fn metric(pass: &mut Pass, arguments: &Arguments) -> Returned {
     let value = match arguments.required("value")? {
         value @ (Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_)) => value,
         other => tidy_text(&other.to_string()).into(),
     };
     let node = Node::new(Role::Metric, arguments.label("label")?).with_value(value);
-    add(pass, node.with("unit", arguments.optional("unit")?))
+    let node = node
+        .with("unit", arguments.optional("unit")?)
+        .with("text", arguments.optional("_text")?);
+    let node = node
+        .with("change", arguments.optional("change")?)
+        .with("change_text", arguments.optional("_change_text")?);
+    add(
+        pass,
+        node.with("lower_is_better", arguments.flag("lower_is_better")),
+    )
 }
 
 pub fn progress(pass: &mut Pass, arguments: &Arguments) -> Returned {
@@ -69,90 +150,4 @@ pub fn progress(pass: &mut Pass, arguments: &Arguments) -> Returned {
         pass,
         Node::new(Role::Progress, label).with_value(tidy(fraction.clamp(0.0, 1.0))),
     )
-}
-
-pub fn table(pass: &mut Pass, arguments: &Arguments) -> Returned {
-    let node = match (arguments.required("rows")?, arguments.optional("columns")?) {
-        (Value::Text(label), rows) if rows != Value::None => table_node(label, rows, &[])?,
-        (rows, columns) => table_node(String::new(), rows, columns.items())?,
-    };
-    add(pass, node)
-}
-
-/// Rows as maps from the names of their columns.
-fn table_node(label: String, data: Value, names: &[Value]) -> Result<Node, String> {
-    let name =
-        |at: usize, otherwise: &str| names.get(at).map_or(otherwise.to_owned(), Value::to_string);
-    let row = |item: Value| -> Vec<(String, Value)> {
-        match item {
-            Value::Map(fields) => fields
-                .into_iter()
-                .map(|(key, value)| (key.to_string(), value))
-                .collect(),
-            Value::List(cells) => {
-                let named = |(at, cell)| (name(at, &format!("Column {}", at + 1)), cell);
-                cells.into_iter().enumerate().map(named).collect()
-            }
-            single => vec![(name(0, "Item"), single)],
-        }
-    };
-    let rows: Vec<_> = match data {
-        Value::List(items) => items.into_iter().map(row).collect(),
-        Value::Map(columns)
-            if !columns.is_empty()
-                && columns.iter().all(|(_, it)| matches!(it, Value::List(_))) =>
-        {
-            let length = columns
-                .iter()
-                .map(|(_, cells)| cells.items().len())
-                .max()
-                .unwrap_or(0);
-            let cell =
-                |cells: &Value, at: usize| cells.items().get(at).cloned().unwrap_or_default();
-            let row_at = |at| {
-                columns
-                    .iter()
-                    .map(|(key, cells)| (key.to_string(), cell(cells, at)))
-                    .collect()
-            };
-            (0..length).map(row_at).collect()
-        }
-        Value::Map(entries) => {
-            let entry = |(key, value)| match value {
-                Value::Map(_) => [vec![(name(0, "Name"), key)], row(value)].concat(),
-                _ => vec![(name(0, "Name"), key), (name(1, "Value"), value)],
-            };
-            entries.into_iter().map(entry).collect()
-        }
-        other => return Err(format!("`rows` must be a list or a dict, not `{other}`")),
-    };
-    let mut columns: Vec<&str> = Vec::new();
-    for (column, _) in rows.iter().flatten() {
-        if !columns.contains(&column.as_str()) {
-            columns.push(column);
-        }
-    }
-    let is_choice = names
-        .iter()
-        .all(|it| it.as_text().is_some_and(|it| columns.contains(&it)));
-    let columns: Vec<Value> = match !names.is_empty() && is_choice {
-        true => names.to_vec(),
-        false => columns.into_iter().map(Value::from).collect(),
-    };
-    let count = Value::Int(rows.len() as i64);
-    let map = |row: Vec<(String, Value)>| {
-        let cells = row
-            .into_iter()
-            .map(|(column, cell)| (Value::Text(column), cell));
-        Value::Map(
-            cells
-                .filter(|(column, _)| columns.contains(column))
-                .collect(),
-        )
-    };
-    let rows: Vec<_> = rows.into_iter().map(map).collect();
-    Ok(Node::new(Role::Table, label)
-        .with_value(rows)
-        .with("columns", columns)
-        .with("count", count))
 }

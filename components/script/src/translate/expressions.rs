@@ -1,7 +1,8 @@
 //! Rewrites expressions. Whatever needs no change is copied from the source.
 
+use diorama_sdk::tree::CanvasEvent;
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal, walk_node};
-use ruff_python_ast::{AnyNodeRef, Comprehension, Expr, ExprCall};
+use ruff_python_ast::{AnyNodeRef, Comprehension, Expr, ExprCall, UnaryOp};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::Translator;
@@ -88,7 +89,11 @@ impl Translator<'_> {
     }
 
     pub(super) fn expression(&self, expression: &Expr) -> String {
+        if let Some(rewritten) = self.on_handle(expression) {
+            return rewritten;
+        }
         let rewritten = match expression {
+            Expr::UnaryOp(it) if it.op == UnaryOp::Not => Some(self.test(expression)),
             Expr::Name(name) => Some(self.variable(&name.id, name.start())),
             Expr::Call(call) => self.call(call),
             Expr::Attribute(attribute) => {
@@ -104,9 +109,7 @@ impl Translator<'_> {
             Expr::DictComp(it) => Some(self.comprehension(expression, &it.generators)),
             Expr::Generator(it) => Some(self.comprehension(expression, &it.generators)),
             Expr::BoolOp(_) | Expr::Compare(_) | Expr::UnaryOp(_) => {
-                Some(self.splice(expression, expression.range(), |part| {
-                    self.part_or_test(part, Some(part))
-                }))
+                Some(self.splice(expression, expression.range(), |part| self.known(part)))
             }
             Expr::If(choice) => Some(self.splice(expression, expression.range(), |part| {
                 self.part_or_test(part, Some(&choice.test))
@@ -118,12 +121,18 @@ impl Translator<'_> {
         })
     }
 
-    /// Monty takes any object as true, so a test on a lone variable asks whether it is known.
     pub(super) fn part_or_test(&self, part: &Expr, test: Option<&Expr>) -> String {
-        if part.is_name_expr() && test.is_some_and(|test| test.range() == part.range()) {
-            format!("_known({})", self.expression(part))
-        } else {
-            self.expression(part)
+        match test.is_some_and(|test| test.range() == part.range()) {
+            true => self.test(part),
+            false => self.expression(part),
+        }
+    }
+
+    /// Monty takes any object as true, so a test on a lone variable asks whether it is known.
+    pub(super) fn known(&self, part: &Expr) -> String {
+        match part.is_name_expr() {
+            true => format!("_known({})", self.expression(part)),
+            false => self.expression(part),
         }
     }
 
@@ -157,14 +166,39 @@ impl Translator<'_> {
             let follows = |it: &&Expr| function.group == CONTROLS && self.flow.by_user.reach(*it);
             let followed = given.filter(follows).map(Ranged::range);
             let argument = |argument: &Expr| match self.expression(argument) {
-                text if argument.is_literal_expr() || argument.is_starred_expr() => text,
+                text if argument.is_literal_expr()
+                    || argument.is_starred_expr()
+                    || (argument.is_f_string_expr() && Some(argument.range()) != followed) =>
+                {
+                    text
+                }
                 text if Some(argument.range()) == followed => format!("(..., _plain({text}))"),
                 text => format!("_plain({text})"),
             };
-            return Some(format!("_ui_{}{}", function.name(), arguments(&argument)));
+            let arguments = arguments(&argument);
+            return Some(match name {
+                "metric" if call.arguments.find_argument("format", 3).is_some() => {
+                    format!("_formatted_metric{arguments}")
+                }
+                "canvas" => {
+                    let mut events = CanvasEvent::POINTER
+                        .into_iter()
+                        .chain(["key"])
+                        .collect::<Vec<_>>();
+                    events.retain(|event| self.flow.reads(&format!(".{event}")));
+                    format!("_canvas({events:?}, {}", &arguments[1..])
+                }
+                _ => format!("_ui_{}{arguments}", function.name()),
+            });
         }
         let callee = match name {
             "datetime" => "_datetime.datetime",
+            "sum"
+                if call.arguments.len() == 1
+                    && !call.arguments.args.iter().any(Expr::is_starred_expr) =>
+            {
+                "_sum"
+            }
             builtin if BUILTINS.contains(&builtin) => builtin,
             _ => return None,
         };

@@ -118,6 +118,7 @@ pub struct Flow {
     calls: Vec<(String, BTreeSet<String>)>,
     /// Functions and classes that the program defines, with their parameters.
     definitions: HashMap<String, Vec<String>>,
+    imported: BTreeSet<String>,
     pub state_names: BTreeSet<String>,
     /// On randomness or the clock.
     pub by_chance: Dependents,
@@ -146,7 +147,8 @@ impl Flow {
             functions.map(|function| format!("{}()", function.name()))
         };
         flow.by_chance = flow.spread(CHANCE.iter().map(|name| name.to_string()));
-        flow.by_user = flow.spread(calls_in(&[STATE, CONTROLS]));
+        flow.by_user = flow
+            .spread(calls_in(&[STATE, CONTROLS]).chain(["table()", "canvas()"].map(str::to_owned)));
         flow.by_press = flow.spread(["button()".to_owned()].into_iter());
         let own_calls = flow
             .definitions
@@ -158,7 +160,7 @@ impl Flow {
     }
 
     pub fn defines(&self, name: &str) -> bool {
-        self.definitions.contains_key(name)
+        self.definitions.contains_key(name) || (self.imported.contains(name) && name != "datetime")
     }
 
     pub fn reads(&self, name: &str) -> bool {
@@ -226,6 +228,13 @@ impl<'a> SourceOrderVisitor<'a> for Flow {
                     .names
                     .iter()
                     .map(|it| it.asname.as_ref().unwrap_or(&it.name));
+                // `from re import search` means that one, though `date` and `time` serve both ways.
+                for name in names
+                    .clone()
+                    .filter(|it| !["date", "time"].contains(&it.as_str()))
+                {
+                    self.imported.insert(name.to_string());
+                }
                 self.edges
                     .push((read, names.map(|it| it.to_string()).collect()));
             }

@@ -76,7 +76,7 @@ impl Translator<'_> {
     }
 
     fn item_at(&self, list: &str, index: &str) -> String {
-        format!("_item_at({}, {index})", self.global(list))
+        format!("_item_at({}, {index})", self.whole(list))
     }
 
     /// The arguments of `_Row` for a loop: the lists that it reads, and what may identify its row.

@@ -4,8 +4,12 @@
 //! program carry on after a statement fails, and fills in what Monty lacks.
 
 mod expressions;
+mod fields;
 mod flow;
+mod large;
 mod loops;
+mod prelude;
+mod pushdown;
 mod scopes;
 mod statements;
 
@@ -17,8 +21,6 @@ use ruff_text_size::TextSize;
 
 use self::flow::Flow;
 use self::scopes::Scopes;
-
-const PRELUDE: &str = include_str!("../prelude.py");
 
 /// Names that work without an import, and the import that provides each.
 const IMPLICIT_IMPORTS: &[(&str, &[&str])] = &[
@@ -41,6 +43,8 @@ pub enum Variant {
     Without(BTreeSet<u32>),
     /// Reports each statement that changes one of these state variables.
     Watching(Vec<String>, Watch),
+    /// Reports a default for each of [`Translation::fields`].
+    Defaults,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,11 +58,16 @@ impl Variant {
     pub const WHOLE: Self = Self::Without(BTreeSet::new());
 }
 
+#[derive(Default)]
 pub struct Translation {
     pub code: String,
     /// For each line of `code`, the line of the source that it came from, or 0.
     pub lines: Vec<u32>,
     pub state_names: Vec<String>,
+    /// The fields that the program gives all rows of a list, each after the name of the list.
+    pub fields: Vec<(String, String)>,
+    /// The fields that it reads, of whichever list.
+    pub keys: Vec<String>,
 }
 
 struct Translator<'a> {
@@ -67,10 +76,17 @@ struct Translator<'a> {
     flow: Flow,
     scopes: Scopes,
     variant: &'a Variant,
+    /// The state lists that are large, and the names that may hold a handle to rows of one.
+    large: &'a BTreeSet<String>,
+    handles: BTreeSet<String>,
     output: Translation,
 }
 
-pub fn translate(source: &str, variant: &Variant) -> Result<Translation, Fault> {
+pub fn translate(
+    source: &str,
+    variant: &Variant,
+    large: &BTreeSet<String>,
+) -> Result<Translation, Fault> {
     let line_starts: Vec<_> = source.match_indices('\n').map(|(at, _)| at + 1).collect();
     let module = ruff_python_parser::parse_module(source).map_err(|error| {
         // An error at the very end belongs to the last line, not to the empty one after it.
@@ -90,14 +106,16 @@ pub fn translate(source: &str, variant: &Variant) -> Result<Translation, Fault> 
         flow: Flow::of(module.suite()),
         scopes: Scopes::of(module.suite()),
         variant,
-        output: Translation {
-            code: String::new(),
-            lines: Vec::new(),
-            state_names: Vec::new(),
-        },
+        large,
+        handles: BTreeSet::new(),
+        output: Translation::default(),
     };
     translator.module(module.suite());
-    Ok(translator.output)
+    let mut output = translator.output;
+    let prelude = prelude::reached_by(&output.code);
+    output.lines.splice(..0, prelude.lines().map(|_| 0));
+    output.code.insert_str(0, &prelude);
+    Ok(output)
 }
 
 fn line_of(line_starts: &[usize], offset: usize) -> u32 {
@@ -106,7 +124,7 @@ fn line_of(line_starts: &[usize], offset: usize) -> u32 {
 
 impl Translator<'_> {
     fn module(&mut self, body: &[Stmt]) {
-        self.emit(0, 0, PRELUDE);
+        self.find_handles(body);
         for (import, names) in IMPLICIT_IMPORTS {
             for name in *names {
                 if self.flow.reads(name) && !self.scopes.is_global(name) {
@@ -130,17 +148,23 @@ impl Translator<'_> {
             for name in names {
                 let line = format!(
                     "if {name:?} in _declared: {function}(_statement, {name:?}, {})",
-                    self.global(name)
+                    self.whole(name)
                 );
                 self.emit(1, 0, &line);
             }
         }
         self.body(body, statements::Place::TOP);
+        self.fields(body, *self.variant == Variant::Defaults);
         self.output.state_names = self.flow.state_names.iter().cloned().collect();
         for name in self.output.state_names.clone() {
             let variable = self.global(&name);
+            let keep = if self.large.contains(&name) {
+                "_keep_large"
+            } else {
+                "_keep"
+            };
             let line = format!(
-                "if {name:?} in _wanted and {name:?} in _declared: _keep({name:?}, {variable})"
+                "if {name:?} in _wanted and {name:?} in _declared: {keep}({name:?}, {variable})"
             );
             self.emit(0, 0, &line);
         }

@@ -243,6 +243,11 @@ impl Translator<'_> {
                     .map(|(name, initial)| self.declaration(name, *initial)),
                 "; ",
             ),
+            Stmt::Assign(it) if self.may_hold_handle(&it.targets) => {
+                self.splice(statement, statement.range(), |part| {
+                    self.handle(part).unwrap_or_else(|| self.expression(part))
+                })
+            }
             Stmt::Delete(delete) => join(delete.targets.iter().map(|it| self.deletion(it)), "; "),
             Stmt::Global(it) => format!(
                 "global {}",
@@ -256,6 +261,10 @@ impl Translator<'_> {
         }
     }
 
+    fn may_hold_handle(&self, targets: &[Expr]) -> bool {
+        matches!(targets, [Expr::Name(name)] if self.handles.contains(name.id.as_str()) && !self.large.contains(name.id.as_str()))
+    }
+
     fn declaration(&self, name: &str, initial: Option<&Expr>) -> String {
         let by_chance = match initial.is_some_and(|it| self.flow.by_chance.reach(it)) {
             true => "True",
@@ -263,7 +272,11 @@ impl Translator<'_> {
         };
         let initial = initial.map_or("None".to_owned(), |it| self.expression(it));
         let variable = self.global(name);
-        let first = format!("_state({name:?}, {by_chance}, lambda: ({initial}))");
+        let first = match (self.large.contains(name), self.handles.contains(name)) {
+            (false, _) => format!("_state({name:?}, {by_chance}, lambda: ({initial}))"),
+            (true, true) => format!("_large_state({name:?})"),
+            (true, false) => format!("_whole(_large_state({name:?}))"),
+        };
         format!("{variable} = {variable} if {name:?} in _declared else {first}")
     }
 

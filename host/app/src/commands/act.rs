@@ -19,10 +19,11 @@ pub async fn run(context: &Context, path: &Path, matches: &ArgMatches) -> Result
         world.stage(input).await?;
     }
     world.save().await?;
-    if let Some(fault) = world.tree().await?.first_error() {
-        context.note(format!("Saved, but the world now shows an error: {fault}"));
+    let tree = world.tree().await?;
+    if tree.controls().any(|it| it.property("filled").is_true()) {
+        context.note("A password lasts only for the command that sets it");
     }
-    Ok(())
+    context.note_error(&mut world).await
 }
 
 /// Each `--set` and `--click` with its argument, as they stood on the command line.

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Context, one_line};
 
-pub fn run(context: &Context, path: &Path, as_json: bool) -> Result<()> {
+pub fn run(context: &Context, path: &Path, as_json: bool, search: Option<&str>) -> Result<()> {
     let world = context.open(path)?;
     let (log, head) = (world.log(), world.head());
     let branches: Vec<_> = log
@@ -22,7 +22,7 @@ pub fn run(context: &Context, path: &Path, as_json: bool) -> Result<()> {
     let time = |event: &Event| {
         Timestamp::from_millisecond(event.moment.unix_milliseconds).unwrap_or_default()
     };
-    let events = log.events()?;
+    let events = search.map_or_else(|| log.events(), |text| log.search(text))?;
 
     if as_json {
         let describe = |event: &Event| {
@@ -69,7 +69,9 @@ pub fn run(context: &Context, path: &Path, as_json: bool) -> Result<()> {
             event.id, event.author, event.kind, event.summary
         ))
     };
-    context.print(events.iter().map(line).collect::<Vec<_>>().join("\n"))?;
+    events
+        .iter()
+        .try_for_each(|event| context.print(line(event)))?;
     context.note(one_line(format!("On branch {}", head.branch)));
     Ok(())
 }

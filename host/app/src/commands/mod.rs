@@ -2,14 +2,19 @@
 
 pub mod act;
 pub mod doctor;
+pub mod export;
 pub mod functions;
 pub mod history;
+pub mod import;
 pub mod model;
 pub mod navigate;
 pub mod open;
 pub mod shot;
 pub mod show;
+pub mod state;
+pub mod style;
 pub mod verify;
+pub mod watch;
 pub mod write;
 
 use std::fmt::Display;
@@ -18,7 +23,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use diorama_session::{Home, Host, World};
+use diorama_session::{EventId, Home, Host, World};
 use diorama_tree::Node;
 
 use crate::cli::Place;
@@ -42,12 +47,30 @@ impl Context {
         Ok(World::open(&self.host, path)?)
     }
 
+    /// A world, and the step that `--at` names.
+    fn open_at(&self, place: &Place) -> Result<(World, Option<EventId>)> {
+        let world = self.open(&place.world)?;
+        let at = place
+            .at
+            .as_ref()
+            .map(|it| world.log().resolve(it))
+            .transpose()?;
+        Ok((world, at))
+    }
+
     async fn tree(&self, place: &Place) -> Result<Arc<Node>> {
-        let mut world = self.open(&place.world)?;
-        Ok(match &place.at {
-            Some(reference) => Arc::new(world.tree_at(world.log().resolve(reference)?).await?),
-            None => world.tree().await?,
+        Ok(match self.open_at(place)? {
+            (mut world, Some(step)) => world.tree_at(step).await?,
+            (mut world, None) => world.tree().await?,
         })
+    }
+
+    /// After a step has been saved, says so if the program does not cope with it.
+    async fn note_error(&self, world: &mut World) -> Result<()> {
+        if let Some(fault) = world.tree().await?.first_error() {
+            self.note(format!("Saved, but the world now shows an error: {fault}"));
+        }
+        Ok(())
     }
 
     /// Prints a line of the result.
@@ -59,7 +82,7 @@ impl Context {
     /// Tells the user something that is not the result.
     fn note(&self, line: impl Display) {
         self.terminal.clear();
-        let _ = writeln!(io::stderr(), "{line}");
+        let _ = writeln!(io::stderr(), "{}", one_line(line));
     }
 }
 

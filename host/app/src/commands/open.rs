@@ -1,23 +1,29 @@
-//! `diorama [WORLD | PROGRAM.py | REQUEST]`: opens the window.
+//! `diorama [WORLD | PROGRAM.py | DATA | REQUEST]`: opens the window.
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use diorama_display::GraphicsError;
+use diorama_session::data::{Options, is_table_file};
 use diorama_session::{Error, Home, Log, Origin, read_program};
 use egui::ViewportBuilder;
 
+use crate::export::has_ending;
 use crate::window::{Request, Window};
 
 pub fn run(subject: Option<&str>, model: String) -> Result<()> {
     let first = subject
         .map(|subject| first_request(subject, &model))
         .transpose()?;
+    window(first.into_iter().collect(), model)
+}
+
+pub fn window(first: Vec<Request>, model: String) -> Result<()> {
     let home = Home::from_environment()?;
     check_display()?;
     let viewport = ViewportBuilder::default()
         .with_app_id("diorama")
-        .with_inner_size([1120.0, 780.0])
+        .with_inner_size([1240.0, 820.0])
         .with_min_inner_size([480.0, 400.0]);
     let options = eframe::NativeOptions {
         viewport,
@@ -38,11 +44,13 @@ pub fn run(subject: Option<&str>, model: String) -> Result<()> {
 /// Reads the argument. What is wrong with it is said here, before any window or download.
 fn first_request(subject: &str, model: &str) -> Result<Request> {
     let path = Path::new(subject);
-    let has_extension = |extension| path.extension().is_some_and(|it| it == extension);
+    let has_extension = |ending| has_ending(path, ending);
     let is_file = path.is_file()
-        || (!subject.contains(' ') && (has_extension("py") || has_extension("world")));
+        || (!subject.contains(' ')
+            && (has_extension("py") || has_extension("world") || is_table_file(path)));
     Ok(match is_file {
         true if has_extension("py") => Request::Create(Origin::Example(read_program(path)?)),
+        true if is_table_file(path) => Request::ReadFile(path.to_owned(), Options::default(), None),
         true => Log::open(path).map(|_| Request::Open(path.to_owned()))?,
         false if subject.trim().is_empty() => bail!(Error::EmptyRequest),
         false if has_extension("world") => {

@@ -1,6 +1,5 @@
 //! `diorama shot`.
 
-use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
@@ -8,29 +7,17 @@ use diorama_display::Offscreen;
 
 use super::Context;
 use crate::cli::Place;
+use crate::export::{Picture, has_ending};
 
-pub async fn run(
-    context: &Context,
-    place: &Place,
-    output: &Path,
-    width: u16,
-    dark: bool,
-) -> Result<()> {
+pub async fn run(context: &Context, place: &Place, output: &Path, picture: Picture) -> Result<()> {
     // Among other things, this keeps a slip of the hand from writing over a world.
-    let is_png = output
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("png"));
     ensure!(
-        is_png,
+        has_ending(output, "png"),
         "the picture's name must end in .png, and {} does not",
         output.display()
     );
     let tree = context.tree(place).await?;
-    let mut png = Cursor::new(Vec::new());
-    Offscreen::new()?
-        .render(&tree, width.into(), dark)?
-        .write_to(&mut png, image::ImageFormat::Png)?;
-    std::fs::write(output, png.into_inner())
+    std::fs::write(output, picture.png(&Offscreen::new()?, &tree)?)
         .map_err(|error| anyhow!("cannot write {}: {error}", output.display()))?;
     context.print(output.display())
 }

@@ -7,7 +7,7 @@ use super::{Context, one_line};
 use crate::cli::Place;
 
 /// Rows of a table, or series of a chart, that the outline lists.
-const LISTED_ROWS: usize = 20;
+pub const LISTED_ROWS: usize = 20;
 
 pub async fn tree(context: &Context, place: &Place, json: bool) -> Result<()> {
     let tree = context.tree(place).await?;
@@ -46,23 +46,35 @@ fn outline(node: &Node, depth: usize, lines: &mut Vec<String>) {
                     .unwrap_or_default()
             )
         }
-        (_, Value::List(items)) => {
-            rows.extend(items.iter().take(LISTED_ROWS).map(Value::to_string))
+        (Some(Role::Table | Role::Canvas), Value::List(items)) => {
+            let numbered = (1..)
+                .zip(items)
+                .map(|(number, row)| format!("{number:>2}. {row}"));
+            rows.extend(numbered.take(LISTED_ROWS));
+        }
+        (Some(Role::Page | Role::Dialog), _) if !node.property("open").is_true() => {
+            line += " (closed)"
+        }
+        (Some(Role::Metric), _) if let Value::Text(text) = node.property("text") => {
+            line += format!(": {text} {}", node.property("unit")).trim_end()
         }
         (_, Value::None) => {}
         (_, value) => line += format!(": {value} {}", node.property("unit")).trim_end(),
     }
-    if let Some(more) = node
-        .value
-        .items()
+    let more = node
+        .rows()
         .len()
-        .checked_sub(rows.len())
-        .filter(|more| *more > 0)
-    {
+        .max(node.value.items().len())
+        .saturating_sub(rows.len());
+    if more > 0 && !rows.is_empty() {
         rows.push(format!("and {more} more"));
     }
-    if node.role().is_some_and(Role::is_control) {
-        line += &format!("  [{}]", node.id);
+    if node.role().is_some_and(Role::is_target) {
+        line += &format!(
+            "  [{}]{}",
+            node.id,
+            if node.is_disabled() { " disabled" } else { "" }
+        );
     }
     lines.push(format!("{indent}{}", one_line(line)));
     lines.extend(
@@ -75,10 +87,7 @@ fn outline(node: &Node, depth: usize, lines: &mut Vec<String>) {
 }
 
 pub fn source(context: &Context, place: &Place) -> Result<()> {
-    let world = context.open(&place.world)?;
-    let program = match &place.at {
-        Some(reference) => world.log().point(world.log().resolve(reference)?)?.program,
-        None => world.program().to_owned(),
-    };
+    let (world, at) = context.open_at(place)?;
+    let program = world.program_at(at.unwrap_or(world.head().event))?;
     context.print(program.strip_suffix('\n').unwrap_or(&program))
 }

@@ -2,18 +2,60 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-use diorama_session::{Origin, World};
+use anyhow::{Result, anyhow};
+use diorama_session::{Dataset, Origin, Restyle, World, request_about};
+use diorama_tree::style;
 
 use super::Context;
 
-pub async fn new(context: &Context, path: &Path, origin: Origin) -> Result<()> {
-    let world = World::create(&context.host, Some(path), origin).await?;
+pub async fn new(
+    context: &Context,
+    path: &Path,
+    origin: Origin,
+    data: Option<(&Dataset, Option<&str>)>,
+) -> Result<()> {
+    let world = World::create_over(&context.host, Some(path), origin, data).await?;
     context.print(world.path().display())
 }
 
-pub async fn edit(context: &Context, path: &Path, origin: Origin) -> Result<()> {
-    context.open(path)?.edit(origin).await?;
+pub async fn edit(
+    context: &Context,
+    path: &Path,
+    mut origin: Origin,
+    control: Option<&str>,
+) -> Result<()> {
+    let mut world = context.open(path)?;
+    if let Origin::Request { words, .. } = &mut origin {
+        if let Some(target) = control {
+            let tree = world.tree().await?;
+            let node = tree
+                .walk()
+                .find(|it| it.id.0 == target)
+                .or(tree.walk().skip(1).find(|it| it.label == target));
+            *words = request_about(
+                node.ok_or_else(|| {
+                    anyhow!(
+                        "nothing has the id or label `{target}`; `diorama show --json` lists them"
+                    )
+                })?,
+                words,
+            );
+        } else if let Some(settings) = style::in_words(words) {
+            world
+                .restyle(Restyle {
+                    settings,
+                    ..Restyle::default()
+                })
+                .await?;
+            context.note("Changed the style; `diorama undo` takes that back");
+            return Ok(());
+        }
+    }
+    world
+        .edit(origin)
+        .await?
+        .iter()
+        .for_each(|note| context.note(note));
     context.note("Changed the program; `diorama undo` takes that back");
     Ok(())
 }

@@ -11,14 +11,26 @@ macro_rules! examples {
     };
 }
 
-pub const EXAMPLES: &[Example] = examples! {
-    "Budget": "budget.py",
-    "Tasks": "tasks.py",
-    "Mortgage": "mortgage.py",
-    "Habits": "habits.py",
-    "Unit converter": "unit-converter.py",
-    "Quiz": "quiz.py",
-};
+pub const SHELVES: &[(&str, &[Example])] = &[(
+    "Everyday tools",
+    examples! {
+        "Budget": "budget.py",
+        "Tasks": "tasks.py",
+        "Mortgage": "mortgage.py",
+        "Habits": "habits.py",
+        "Unit converter": "unit-converter.py",
+        "Quiz": "quiz.py",
+    },
+)];
+
+pub const SEVEN_GUIS: &[Example] = examples! {};
+
+pub fn all() -> impl Iterator<Item = &'static Example> {
+    SHELVES
+        .iter()
+        .flat_map(|(_, examples)| *examples)
+        .chain(SEVEN_GUIS)
+}
 
 impl Example {
     /// The comment with which the program opens.

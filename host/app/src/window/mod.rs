@@ -1,46 +1,56 @@
-//! The window. It only draws what the worker last published, and sends it requests.
+//! The window. It only draws what each tab's worker last published, and sends it requests.
 
+mod command;
+mod file_dialog;
 mod gallery;
-mod history;
+mod graph;
+mod import_dialog;
+mod palette;
 mod prompt_bar;
+mod settings;
+mod side;
 mod start;
 mod status;
+mod tab;
 mod top_bar;
 mod worker;
 
-use diorama_display::{WorldView, theme};
-use diorama_session::{Error, Gesture, Home, Input, Move};
-use egui::{
-    CentralPanel, Context, Frame, Key, KeyboardShortcut, Modifiers, ScrollArea, Ui, ViewportCommand,
-};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
 
-use self::prompt_bar::PromptBar;
-use self::status::Status;
+use diorama_display::theme;
+use diorama_session::data::{Options, is_table_file};
+use diorama_session::{Error, Home, Host, Origin, Unobserved};
+use diorama_tree::Role;
+use egui::{Context, Ui, UiBuilder, ViewportCommand};
+use jiff::{Timestamp, ZonedDateTime};
+
+use self::command::{Command, Entry};
+use self::file_dialog::Purpose;
+use self::palette::{Outcome, Palette};
+use self::side::Side;
+use self::tab::Tab;
 pub use self::worker::Request;
 use self::worker::Worker;
-
-const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
-const REDO: KeyboardShortcut =
-    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z);
-const OTHER_REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
-const NEW: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::N);
+use crate::export::has_ending;
 
 /// In a narrower window the side panel is closed until it is asked for.
-const WIDE: f32 = 860.0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SidePanel {
-    Closed,
-    History,
-    Program,
-}
+const WIDE: f32 = 1000.0;
 
 pub struct Window {
-    worker: Worker,
-    view: WorldView,
-    prompt_bar: PromptBar,
-    /// `None` until the user chooses.
-    side_panel: Option<SidePanel>,
+    context: Context,
+    host: Arc<Host>,
+    model: String,
+    /// Never empty.
+    tabs: Vec<Tab>,
+    current: usize,
+    opened: u64,
+    /// The threads on which closed tabs end.
+    ending: Vec<JoinHandle<()>>,
+    /// The outer `None` stands until the user chooses.
+    side: Option<Option<Side>>,
+    palette: Option<Palette>,
     title: String,
 }
 
@@ -50,51 +60,154 @@ impl Window {
         context: &Context,
         home: Home,
         model: String,
-        first: Option<Request>,
+        first: Vec<Request>,
     ) -> Result<Self, Error> {
         theme::install(context);
-        let mut worker = Worker::start(context.clone(), home)?;
-        worker.send(first.unwrap_or(Request::Close));
-        Ok(Self {
-            worker,
-            view: WorldView::default(),
-            prompt_bar: PromptBar::new(model),
-            side_panel: None,
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        settings::load(context, &home.data);
+        let mut window = Self {
+            context: context.clone(),
+            host: Host::new(home, Arc::new(Unobserved))?,
+            model,
+            tabs: Vec::new(),
+            current: 0,
+            opened: 0,
+            ending: Vec::new(),
+            side: None,
+            palette: None,
             title: String::new(),
-        })
+        };
+        let worker = &mut window.new_tab().worker;
+        if first.is_empty() {
+            worker.send(Request::Refresh);
+        }
+        first.into_iter().for_each(|request| worker.send(request));
+        Ok(window)
     }
 
-    /// Whether the worker has done and saved all that it was asked.
+    /// Whether the workers have done and saved all that they were asked.
     pub fn is_settled(&self) -> bool {
-        let status = self.worker.status();
-        self.worker.has_caught_up(&status) && status.world.is_none_or(|world| world.is_saved)
+        self.tabs.iter().all(Tab::is_settled)
+    }
+
+    fn new_tab(&mut self) -> &mut Tab {
+        self.opened += 1;
+        self.current = self.tabs.len();
+        self.tabs.push(Tab::new(
+            self.opened,
+            &self.context,
+            &self.host,
+            self.model.clone(),
+        ));
+        &mut self.tabs[self.current]
+    }
+
+    /// Opens something in the start screen that is showing, or else in a new tab.
+    fn open(&mut self, request: Request) {
+        let tab = if self.tabs[self.current].is_blank() {
+            &mut self.tabs[self.current]
+        } else {
+            self.new_tab()
+        };
+        tab.worker.send(request);
+    }
+
+    fn open_file(&mut self, path: PathBuf) {
+        match self
+            .tabs
+            .iter()
+            .position(|tab| tab.status.world.as_ref().is_some_and(|it| it.path == path))
+        {
+            Some(open) => self.current = open,
+            None if has_ending(&path, "py") => self.open(Request::Run(path)),
+            None if is_table_file(&path) => {
+                self.open(Request::ReadFile(path, Options::default(), None))
+            }
+            None => self.open(Request::Open(path)),
+        }
+    }
+
+    fn run(&mut self, command: Command, side: Option<Side>) {
+        match command {
+            Command::Palette => self.palette = self.palette.is_none().then(Palette::default),
+            Command::NewTab => self.new_tab().worker.send(Request::Refresh),
+            Command::CloseTab => {
+                let tab = &mut self.tabs[self.current];
+                tab.is_closing = true;
+                tab.worker.send(Request::Cancel);
+                tab.worker.send(Request::Refresh);
+            }
+            Command::TurnTab(by) => {
+                self.current =
+                    (self.current as isize + by).rem_euclid(self.tabs.len() as isize) as usize
+            }
+            Command::ShowTab(at) => self.current = at,
+            Command::OpenFile(path) => self.open_file(path),
+            Command::OpenExample(program) => {
+                self.open(Request::Create(Origin::Example(program.to_owned())))
+            }
+            Command::Theme(theme) => self.context.set_theme(theme),
+            Command::Zoom(by) => {
+                let zoom = by.map_or(1.0, |by| self.context.zoom_factor() * by);
+                self.context
+                    .set_zoom_factor(zoom.clamp(settings::ZOOM_RANGE.0, settings::ZOOM_RANGE.1));
+            }
+            Command::Side(chosen) => self.side = Some((side != Some(chosen)).then_some(chosen)),
+            for_tab => self.tabs[self.current].run(&self.context, for_tab),
+        }
+        self.context.request_repaint();
+    }
+
+    /// A tab goes only once its world is saved, so that a full disk loses nothing.
+    fn update_tabs(&mut self) {
+        let chosen: Vec<_> = self
+            .tabs
+            .iter_mut()
+            .filter_map(|tab| tab.update(&self.context, false))
+            .collect();
+        chosen.into_iter().for_each(|path| self.open_file(path));
+        while let Some(at) = self
+            .tabs
+            .iter()
+            .position(|tab| tab.is_closing && tab.is_settled())
+        {
+            let worker = self.tabs.remove(at).worker;
+            self.ending.push(std::thread::spawn(|| drop(worker)));
+            self.current = self.current.saturating_sub(usize::from(self.current >= at));
+            if self.tabs.is_empty() {
+                self.run(Command::NewTab, None);
+            }
+        }
     }
 
     pub fn window_ui(&mut self, ui: &mut Ui) {
-        let status = self.worker.status();
-        self.keys(ui, &status);
+        self.update_tabs();
         let is_wide = ui.available_width() >= WIDE;
-        let shown = self.side_panel.unwrap_or(if is_wide {
-            SidePanel::History
-        } else {
-            SidePanel::Closed
-        });
-        if let Some(chosen) = top_bar::top_bar_ui(ui, &status, shown, &mut self.worker) {
-            self.side_panel = Some(chosen);
+        let side = |window: &Self| window.side.unwrap_or(is_wide.then_some(Side::History));
+        for command in self.input(ui) {
+            self.run(command, side(self));
         }
-        if let Some(world) = status.world.as_ref().filter(|_| shown != SidePanel::Closed) {
-            history::side_panel_ui(ui, world, shown, status.request.is_none(), &mut self.worker);
+        let shown = side(self);
+        let mut commands = top_bar::top_bar_ui(ui, &self.tabs, self.current, shown);
+        let tab = &mut self.tabs[self.current];
+        let scope = UiBuilder::new().scope_id(egui::Id::unique(("tab", tab.number)));
+        commands.extend(ui.scope_builder(scope, |ui| tab.ui(ui, shown)).inner);
+        if let Some(mut palette) = self.palette.take() {
+            match palette.ui(ui, self.entries()) {
+                Outcome::Open => self.palette = Some(palette),
+                Outcome::Closed => {}
+                Outcome::Chosen(command) => commands.push(command),
+            }
         }
-        self.prompt_bar.ui(ui, &status, &mut self.worker);
-        let canvas = Frame::new().fill(theme::palette(ui).canvas);
-        CentralPanel::no_frame().frame(canvas).show(ui, |ui| {
-            let scroll = ScrollArea::vertical()
-                .auto_shrink(false)
-                .id_salt(status.world.as_ref().map(|it| &it.path));
-            scroll.show(ui, |ui| self.centre_ui(ui, &status));
-        });
+        commands
+            .into_iter()
+            .for_each(|command| self.run(command, shown));
+        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            start::drop_ui(ui);
+        }
 
-        let title = status.world.as_ref().map_or("Diorama".to_owned(), |world| {
+        let world = self.tabs[self.current].status.world.as_ref();
+        let title = world.map_or("Diorama".to_owned(), |world| {
             format!("{} – Diorama", world.name())
         });
         if title != self.title {
@@ -104,57 +217,101 @@ impl Window {
         }
     }
 
-    fn centre_ui(&mut self, ui: &mut Ui, status: &Status) {
-        let tree = status
-            .preview
-            .as_ref()
-            .or(status.world.as_ref().map(|world| &world.tree));
-        match (tree, &status.request) {
-            (Some(tree), Some(_)) => {
-                ui.visuals_mut().disabled_alpha = 0.8;
-                ui.disable();
-                self.view.ui(ui, tree, true);
-            }
-            (Some(tree), None) => {
-                for interaction in self.view.ui(ui, tree, self.worker.has_caught_up(status)) {
-                    self.worker.send(Request::Act(Input {
-                        target: interaction.action.target.0,
-                        value: interaction.action.value,
-                        gesture: interaction.gesture.map(Gesture),
-                    }));
-                }
-            }
-            (None, Some(request)) => start::waiting_ui(ui, request, status.progress.as_ref()),
-            (None, None) => start::start_ui(ui, &status.recent, &mut self.worker),
+    /// Runs before any widget, so that undo in a world's text box is the world's undo.
+    fn input(&mut self, ui: &mut Ui) -> Vec<Command> {
+        let tab = &mut self.tabs[self.current];
+        if ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true)))
+            && tab.status.request.is_none()
+        {
+            tab.worker.send(Request::Refresh);
         }
+        let is_writing = tab.is_writing(ui) || self.palette.is_some();
+        let mut entries = command::entries(tab.status.world.is_some());
+        entries.retain(|entry| {
+            !(is_writing && matches!(entry.command, Command::Undo | Command::Redo))
+        });
+        entries.retain(|entry| {
+            entry
+                .keys
+                .iter()
+                .any(|keys| ui.input_mut(|input| input.consume_shortcut(keys)))
+        });
+        let dropped = ui.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .iter()
+                .map(|file| file.path().to_owned())
+                .collect::<Vec<_>>()
+        });
+        let opened = dropped
+            .into_iter()
+            .filter_map(|path| tab.use_file(ui.ctx(), tab.purpose_of(&path), path));
+        opened
+            .map(Command::OpenFile)
+            .chain(entries.into_iter().map(|entry| entry.command))
+            .collect()
     }
 
-    /// Runs before any widget, so that undo in a world's text box is the world's undo.
-    fn keys(&mut self, ui: &mut Ui, status: &Status) {
-        let is_writing_request = self.prompt_bar.is_being_written(ui);
-        let request = ui.input_mut(|input| {
-            if status.request.is_some() {
-                input
-                    .consume_key(Modifiers::NONE, Key::Escape)
-                    .then_some(Request::Cancel)
-            } else if input.consume_shortcut(&NEW) {
-                Some(Request::Close)
-            } else if status.world.is_none() || is_writing_request {
-                None
-            } else if input.consume_shortcut(&REDO) || input.consume_shortcut(&OTHER_REDO) {
-                Some(Request::Move(Move::Redo))
-            } else if input.consume_shortcut(&UNDO) {
-                Some(Request::Move(Move::Undo))
-            } else {
-                input
-                    .events
-                    .contains(&egui::Event::WindowFocused(true))
-                    .then_some(Request::Refresh)
-            }
-        });
-        request
-            .into_iter()
-            .for_each(|request| self.worker.send(request));
+    /// What the palette offers.
+    fn entries(&self) -> Vec<Entry> {
+        let status = &self.tabs[self.current].status;
+        let mut entries = command::entries(status.world.is_some());
+        if let Some(world) = &status.world {
+            let tables = world.tree.walk().filter(|node| node.is(Role::Table));
+            entries.extend(tables.map(|it| {
+                Entry::new(
+                    format!("Export the rows of {}…", it.name()),
+                    Command::Ask(Purpose::ExportRows(it.id.clone())),
+                )
+            }));
+            let branches = world
+                .history
+                .branches
+                .iter()
+                .filter(|it| it.name != world.history.head.branch);
+            entries.extend(branches.map(|it| {
+                Entry::new(
+                    format!("Switch to the branch {}", it.name),
+                    Command::Switch(it.name.clone()),
+                )
+            }));
+        }
+        let recent = status.recent.iter().map(|(path, _)| path);
+        entries.extend(recent.map(|path| {
+            Entry::new(
+                format!("Open {}", path.file_stem().unwrap_or_default().display()),
+                Command::OpenFile(path.clone()),
+            )
+        }));
+        entries.extend(gallery::all().map(|it| {
+            Entry::new(
+                format!("Example: {}", it.name),
+                Command::OpenExample(it.program),
+            )
+        }));
+        entries
+    }
+}
+
+/// A time as short as it can be said.
+fn when(time: Timestamp) -> String {
+    let time = time.to_zoned_datetime(jiff::tz::TimeZone::system());
+    time.strftime(if time.date() == ZonedDateTime::now().date() {
+        "%H:%M"
+    } else {
+        "%-d %b, %H:%M"
+    })
+    .to_string()
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        for tab in &mut self.tabs {
+            tab.update(&self.context, true);
+        }
+        settings::save(&self.context, &self.host.home.data);
+        self.ending.drain(..).for_each(|thread| drop(thread.join()));
     }
 }
 

@@ -1,20 +1,30 @@
-//! The bar along the bottom: requests in words, the model's progress, and errors.
+//! The bar along the bottom: requests in words, the model's progress, and messages.
 
+use std::path::Path;
+
+use diorama_display::format;
+use diorama_display::icons::Icon;
 use diorama_display::theme::{self, CONTROL_HEIGHT};
-use diorama_session::{Origin, Progress};
+use diorama_session::{Origin, Progress, Restyle, request_about};
+use diorama_tree::{Node, style};
 use egui::accesskit::Role;
 use egui::{
-    Align, Frame, Id, Key, Label, Layout, Margin, Panel, ProgressBar, RichText, TextEdit, Ui, vec2,
+    Align, Context, Frame, Id, Key, Label, Layout, Margin, Panel, ProgressBar, RichText, TextEdit,
+    Ui, vec2,
 };
 use indicatif::DecimalBytes;
 
-use super::status::Status;
+use super::status::{Message, Status};
 use super::{Request, Worker};
 
 pub struct PromptBar {
+    /// The node that the request is about.
+    pub subject: Option<Node>,
     model: String,
     words: String,
-    had_world: Option<bool>,
+    is_new: bool,
+    /// Frames for which the field still asks for the keyboard. A closing dialog takes it back once.
+    focusing: u8,
 }
 
 fn field_id() -> Id {
@@ -24,9 +34,11 @@ fn field_id() -> Id {
 impl PromptBar {
     pub fn new(model: String) -> Self {
         Self {
+            subject: None,
             model,
             words: String::new(),
-            had_world: None,
+            is_new: true,
+            focusing: 0,
         }
     }
 
@@ -34,24 +46,70 @@ impl PromptBar {
         !self.words.is_empty() && ui.memory(|memory| memory.has_focus(field_id()))
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, status: &Status, worker: &mut Worker) {
+    pub fn focus(&mut self, context: &Context) {
+        self.focusing = 2;
+        context.request_repaint();
+    }
+
+    /// `attached` is a file that a new world is to be built over.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        attached: Option<&Path>,
+        is_picking: &mut bool,
+        worker: &mut Worker,
+    ) {
         if let Some(words) = worker.take_unfinished() {
             self.words = words;
         }
+        if worker.has_caught_up(status)
+            && std::mem::take(&mut self.is_new)
+            && status.world.is_none()
+        {
+            self.focus(ui.ctx());
+        }
         let frame = Frame::new()
             .fill(theme::palette(ui).surface)
-            .inner_margin(Margin::symmetric(0, 14));
+            .inner_margin(Margin::symmetric(0, 12));
         Panel::bottom("prompt bar")
             .frame(frame)
             .resizable(false)
             .show(ui, |ui| {
-                theme::column_ui(ui, |ui| {
-                    if let Some(error) = &status.error {
-                        error_ui(ui, error, worker);
+                theme::column_ui(ui, theme::COLUMN_WIDTH, |ui| {
+                    if let Some(message) = &status.message {
+                        message_ui(ui, message, worker);
                         ui.add_space(6.0);
                     }
+                    if let Some(file) = attached
+                        && tag_ui(
+                            ui,
+                            &format!(
+                                "With the rows of {}",
+                                file.file_name().unwrap_or_default().display()
+                            ),
+                        )
+                    {
+                        worker.send(Request::Import(None));
+                    }
+                    if let Some(node) = &self.subject
+                        && tag_ui(
+                            ui,
+                            &format!(
+                                "About the {} “{}”",
+                                node.role_name.replace('-', " "),
+                                node.name()
+                            ),
+                        )
+                    {
+                        self.subject = None;
+                    }
                     line_ui(ui, |ui| match (&status.request, &status.progress) {
-                        (None, None) => self.request_ui(ui, status.world.is_some(), worker),
+                        (None, None) => self.request_ui(
+                            ui,
+                            status.world.is_some().then_some(is_picking),
+                            worker,
+                        ),
                         (request, progress) => {
                             if request.is_some()
                                 && ui.button("Cancel").on_hover_text("Esc").clicked()
@@ -65,15 +123,37 @@ impl PromptBar {
             });
     }
 
-    fn request_ui(&mut self, ui: &mut Ui, has_world: bool, worker: &mut Worker) {
-        let (verb, hint) = match has_world {
-            true => ("Change", "Describe a change, such as “add a chart”"),
-            false => (
+    /// The button says what the words will do. `is_picking` is there if a world is.
+    fn request_ui(&mut self, ui: &mut Ui, is_picking: Option<&mut bool>, worker: &mut Worker) {
+        let has_world = is_picking.is_some();
+        let settings = style::in_words(&self.words).filter(|_| has_world && self.subject.is_none());
+        let (verb, hint) = match (&is_picking, &self.subject) {
+            _ if settings.is_some() => ("Restyle", ""),
+            (None, _) => (
                 "Create",
                 "A tip calculator that splits the bill between people",
             ),
+            (Some(true), _) => (
+                "Edit",
+                "Click the part of the world that you want to change",
+            ),
+            (_, Some(_)) => ("Edit", "Say what to change about it"),
+            _ => (
+                "Edit",
+                "Describe a change, such as “add a chart” or “accent teal”",
+            ),
         };
         let is_pressed = theme::primary_button_ui(ui, verb).clicked();
+        if let Some(is_picking) = is_picking {
+            *is_picking ^= Icon::Target
+                .button_ui(
+                    ui,
+                    "Select a control to change",
+                    CONTROL_HEIGHT,
+                    *is_picking,
+                )
+                .clicked();
+        }
         let field = TextEdit::singleline(&mut self.words)
             .id(field_id())
             .hint_text(hint);
@@ -82,23 +162,51 @@ impl PromptBar {
                 .margin(Margin::symmetric(12, 8))
                 .desired_width(ui.available_width()),
         );
-        ui.ctx()
-            .accesskit_node_builder(field.id, |node| node.set_label("Request"));
-        if self.had_world.replace(has_world) != Some(has_world) && !has_world {
+        theme::name(&field, "Request");
+        if self.focusing > 0 {
+            self.focusing -= 1;
             field.request_focus();
+            ui.ctx().request_repaint();
         }
         if is_pressed || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))) {
+            let words = std::mem::take(&mut self.words);
+            let words = self
+                .subject
+                .take()
+                .map_or(words.clone(), |node| request_about(&node, &words));
             let origin = Origin::Request {
-                words: std::mem::take(&mut self.words),
+                words,
                 model: self.model.clone(),
             };
-            worker.send(if has_world {
-                Request::Edit(origin)
-            } else {
-                Request::Create(origin)
+            worker.send(match settings {
+                Some(settings) => Request::Restyle(Restyle {
+                    settings,
+                    ..Restyle::default()
+                }),
+                None if has_world => Request::Edit(origin),
+                None => Request::Create(origin),
             });
         }
     }
+}
+
+/// What goes with the request. Returns whether it was taken off.
+fn tag_ui(ui: &mut Ui, text: &str) -> bool {
+    let line = ui.horizontal(|ui| {
+        let is_removed = Icon::Cross
+            .button_ui(ui, "Leave this out", 22.0, true)
+            .clicked();
+        ui.add(
+            Label::new(
+                RichText::new(text)
+                    .size(13.0)
+                    .color(theme::palette(ui).link),
+            )
+            .truncate(),
+        );
+        is_removed
+    });
+    line.inner
 }
 
 /// One line, filled from the right.
@@ -141,32 +249,26 @@ fn progress_ui(ui: &mut Ui, progress: Option<&Progress>) {
     });
 }
 
-fn error_ui(ui: &mut Ui, error: &str, worker: &mut Worker) {
-    let mut characters = error.chars();
-    let sentence: String = characters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(characters)
-        .collect();
-    theme::alert(ui).show(ui, |ui| {
-        ui.spacing_mut().button_padding = vec2(8.0, 2.0);
+fn message_ui(ui: &mut Ui, message: &Message, worker: &mut Worker) {
+    let (text, color, role) = match message {
+        Message::Error(text) => (text, theme::palette(ui).danger, Role::Alert),
+        Message::Note(text) => (text, theme::palette(ui).link, Role::Note),
+    };
+    let sentence = format::capitalised(text);
+    theme::alert(ui, color).show(ui, |ui| {
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), 0.0),
             Layout::right_to_left(Align::Min),
             |ui| {
-                if ui.button(RichText::new("Dismiss").size(13.0)).clicked() {
-                    worker.send(Request::DismissError);
+                if Icon::Cross.button_ui(ui, "Dismiss", 20.0, false).clicked() {
+                    worker.send(Request::Tell(None));
                 }
                 ui.vertical(|ui| {
-                    let label = ui.label(
-                        RichText::new(&sentence)
-                            .size(14.0)
-                            .color(theme::palette(ui).danger),
-                    );
+                    let label = ui.label(RichText::new(&sentence).size(14.0).color(color));
                     ui.ctx().accesskit_node_builder(label.id, |node| {
-                        node.set_role(Role::Alert);
+                        node.set_role(role);
                         node.set_label(sentence);
+                        node.set_live(egui::accesskit::Live::Polite);
                     });
                 });
             },

@@ -2,30 +2,76 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use diorama_session::{Branch, Error, Event, EventId, Head, Observer, Progress, World};
-use diorama_tree::Node;
+use diorama_session::data::Options;
+use diorama_session::{
+    Branch, Comparison, Error, Event, EventId, Head, Observer, Progress, Values, World,
+};
+use diorama_tree::{Fault, Node};
 use egui::Context;
 use parking_lot::Mutex;
 
+use super::graph::{self, Line};
 use crate::terminal::Terminal;
 
-/// Undo steps that the history list shows. The command line lists them all.
-pub const LISTED_STEPS: usize = 200;
+/// The latest events that the history's graph shows. A search finds older ones too.
+const LISTED_EVENTS: u32 = 1000;
 
 #[derive(Clone, Default)]
 pub struct Status {
     pub world: Option<Shown>,
-    /// Worlds in the data folder, for the start screen.
-    pub recent: Arc<[PathBuf]>,
+    /// For the start screen: worlds, and when each was last changed.
+    pub recent: Arc<[(PathBuf, Option<SystemTime>)]>,
     /// The words that a model is working on.
     pub request: Option<String>,
     pub progress: Option<Progress>,
     pub preview: Option<Arc<Node>>,
-    /// What last went wrong.
-    pub error: Option<String>,
+    pub message: Option<Message>,
+    /// Why the program that was last typed was not applied.
+    pub typed_fault: Option<Fault>,
+    pub importing: Option<Arc<Offer>>,
     /// How many requests the worker has finished.
     pub handled: u64,
+}
+
+#[derive(Clone)]
+pub enum Message {
+    Error(String),
+    Note(String),
+}
+
+/// A table file that the user has yet to decide on.
+pub struct Offer {
+    pub path: PathBuf,
+    pub options: Options,
+    pub list: Option<String>,
+    pub lists: Vec<String>,
+    pub stage: Stage,
+}
+
+pub enum Stage {
+    /// What the file leaves open, and each answer with the options that it leads to.
+    Question(String, Vec<(String, Options)>),
+    Read {
+        /// A table of the rows.
+        rows: Node,
+        notes: Vec<String>,
+        list_name: String,
+        existing: usize,
+        duplicates: usize,
+    },
+}
+
+/// What the window shows besides the present.
+#[derive(Clone, Default, PartialEq)]
+pub struct Wanted {
+    /// The world as it was after this step.
+    pub step: Option<EventId>,
+    /// How that, or else the present, differs from this step.
+    pub compared: Option<EventId>,
+    pub search: String,
+    pub values: bool,
 }
 
 /// An open world.
@@ -34,38 +80,133 @@ pub struct Shown {
     pub path: PathBuf,
     pub tree: Arc<Node>,
     pub is_saved: bool,
+    pub are_timers_resting: bool,
     pub history: Arc<History>,
+    wanted: Wanted,
+    pub past: Option<Arc<Node>>,
+    pub comparison: Option<Arc<Comparison>>,
+    /// Newest first.
+    pub found: Option<Arc<[Event]>>,
+    pub values: Option<Arc<Values>>,
 }
 
 pub struct History {
     pub head: Head,
     pub program: String,
-    /// The current branch, from its tip back.
-    pub steps: Vec<Event>,
+    /// The steps of all branches, newest first.
+    pub lines: Vec<Line>,
     pub branches: Vec<Branch>,
     pub checkpoints: Vec<(String, EventId)>,
 }
 
-impl Shown {
-    /// `before` spares reading the history again if nothing was written since.
-    pub async fn of(world: &mut World, before: Option<Self>) -> Result<Self, Error> {
-        let known = before.filter(|it| it.path == world.path() && it.history.head == *world.head());
-        let history = match known {
-            Some(known) => known.history,
-            None => Arc::new(History {
-                head: world.head().clone(),
-                program: world.program().to_owned(),
-                steps: world.log().undo_steps(world.head().tip, LISTED_STEPS)?,
-                branches: world.log().branches()?,
-                checkpoints: world.log().checkpoints()?,
-            }),
-        };
+impl History {
+    fn of(world: &World) -> Result<Self, Error> {
+        let (head, log) = (world.head().clone(), world.log());
+        let (branches, checkpoints) = (log.branches()?, log.checkpoints()?);
+        let marked: Vec<_> = branches
+            .iter()
+            .map(|it| it.head)
+            .chain(checkpoints.iter().map(|it| it.1))
+            .collect();
+        let lines = graph::lines(log.steps(LISTED_EVENTS)?, head.tip, &marked);
         Ok(Self {
-            path: world.path().to_owned(),
-            tree: world.tree().await?,
-            is_saved: !world.has_unsaved(),
-            history,
+            head,
+            program: world.program().to_owned(),
+            lines,
+            branches,
+            checkpoints,
         })
+    }
+
+    /// The branches and checkpoints at a step.
+    pub fn names_at(&self, step: EventId) -> impl Iterator<Item = &str> {
+        let branches = self.branches.iter().map(|it| (&it.name, it.head));
+        let checkpoints = self.checkpoints.iter().map(|(name, at)| (name, *at));
+        branches
+            .chain(checkpoints)
+            .filter(move |(_, at)| *at == step)
+            .map(|(name, _)| name.as_str())
+    }
+
+    /// A name such as `fork-2` that no branch or checkpoint has.
+    pub fn free_name(&self, start: &str) -> String {
+        let is_taken = |name: &String| {
+            self.branches.iter().any(|it| it.name == *name)
+                || self.checkpoints.iter().any(|it| it.0 == *name)
+        };
+        (1..)
+            .map(|number| format!("{start}-{number}"))
+            .find(|name| !is_taken(name))
+            .unwrap_or_default()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        let current = self
+            .lines
+            .iter()
+            .find(|line| line.event.id == self.head.event);
+        current.is_none_or(|line| line.event.undo_step != Some(EventId(1)))
+    }
+}
+
+impl Shown {
+    /// `before` spares reading again what has not changed since.
+    pub async fn of(
+        world: &mut World,
+        before: Option<Self>,
+        wanted: &Wanted,
+    ) -> Result<Self, Error> {
+        let (tree, is_saved) = (world.tree().await?, !world.has_unsaved());
+        let before = before.filter(|it| it.history.head == *world.head());
+        if let Some(known) = before
+            .clone()
+            .filter(|it| it.wanted == *wanted && (!wanted.values || Arc::ptr_eq(&it.tree, &tree)))
+        {
+            return Ok(Self {
+                tree,
+                is_saved,
+                ..known
+            });
+        }
+        let history =
+            before.map_or_else(|| History::of(world).map(Arc::new), |it| Ok(it.history))?;
+        let mut shown = Self {
+            path: world.path().to_owned(),
+            tree,
+            is_saved,
+            are_timers_resting: false,
+            history,
+            wanted: wanted.clone(),
+            past: None,
+            comparison: None,
+            found: None,
+            values: None,
+        };
+        if let Some(step) = wanted.step {
+            shown.past = Some(world.tree_at(step).await?);
+        }
+        if let Some(from) = wanted.compared {
+            shown.comparison = Some(Arc::new(
+                world
+                    .compare(from, wanted.step.unwrap_or(world.head().event))
+                    .await?,
+            ));
+        }
+        if !wanted.search.trim().is_empty() {
+            shown.found = Some(
+                world
+                    .log()
+                    .search(&wanted.search)?
+                    .into_iter()
+                    .rev()
+                    .filter(|it| it.undo_step.is_some())
+                    .collect(),
+            );
+        }
+        if wanted.values {
+            shown.values = Some(Arc::new(world.values(wanted.step).await?));
+        }
+        Ok(shown)
     }
 
     pub fn name(&self) -> String {

@@ -1,33 +1,56 @@
 //! Buttons.
 
-use diorama_tree::Node;
-use egui::{Button, Ui, vec2};
+use diorama_tree::{Node, Value};
+use egui::{Response, Ui};
 
-use crate::WorldView;
-use crate::theme::{self, CONTROL_HEIGHT};
+use crate::{WorldView, theme};
 
-/// A button on its own is the thing to do. Of several, none is favoured.
-pub fn row_ui(view: &mut WorldView, ui: &mut Ui, buttons: &[Node]) {
+/// A button on its own is the thing to do, and so is one that submits a form.
+pub fn row_ui(view: &mut WorldView, ui: &mut Ui, buttons: &[&Node]) {
     ui.horizontal_wrapped(|ui| {
         for node in buttons {
-            let response = match buttons {
-                [_] => theme::primary_button_ui(ui, &node.label),
-                _ => ui.add(Button::new(&node.label).min_size(vec2(44.0, CONTROL_HEIGHT))),
+            let is_primary = match node.property("primary") {
+                Value::Bool(is_primary) => *is_primary,
+                _ => buttons.len() == 1 || node.property("submits").is_true(),
             };
-            if response.clicked() {
-                view.click(node);
-            }
+            sized_ui(view, ui, node, is_primary);
         }
     });
 }
 
+/// A button that fills its cell of a grid.
+pub fn wide_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
+    ui.spacing_mut().button_padding.y = 12.0;
+    ui.vertical_centered_justified(|ui| {
+        sized_ui(view, ui, node, node.property("primary").is_true())
+    });
+}
+
+fn sized_ui(view: &mut WorldView, ui: &mut Ui, node: &Node, is_primary: bool) {
+    // A scope of its own would keep the button from wrapping with its neighbours.
+    let response = match (node.is_disabled(), is_primary) {
+        (true, _) => ui.add_enabled(
+            false,
+            egui::Button::new(&node.label).min_size(egui::vec2(44.0, theme::CONTROL_HEIGHT)),
+        ),
+        (false, true) => theme::primary_button_ui(ui, &node.label),
+        (false, false) => theme::button_ui(ui, &node.label),
+    };
+    view.place(node, response.rect);
+    respond(view, ui, node, response, is_primary);
+}
+
 /// The small button at the end of a row.
 pub fn button_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
-    ui.spacing_mut().button_padding = vec2(10.0, 4.0);
-    if ui
-        .button(egui::RichText::new(&node.label).size(13.0))
-        .clicked()
-    {
-        view.click(node);
+    let response = theme::small_button_ui(ui, &node.label);
+    respond(view, ui, node, response, false);
+}
+
+fn respond(view: &mut WorldView, ui: &Ui, node: &Node, mut response: Response, is_primary: bool) {
+    if let Some(help) = node.property("help").as_text() {
+        response = response.on_hover_text(help).on_disabled_hover_text(help);
+    }
+    if response.clicked() {
+        view.click(ui, node, is_primary || node.property("submits").is_true());
     }
 }

@@ -1,12 +1,15 @@
-//! Bar and line charts.
+//! Charts on axes: bars, lines, areas, dots and histograms.
 
 use diorama_tree::{Node, Value};
 use egui::accesskit::Role;
 use egui::{Sense, Ui};
-use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, Legend, Line, Plot, Points};
+use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, Line, Plot, Points};
 
 use super::{empty_ui, id, pie, titled_card_ui};
 use crate::{format, theme};
+
+/// A longer line keeps only the lowest and the highest point of each of this many stretches.
+const STRETCHES: usize = 1000;
 
 const HEIGHT: f32 = 220.0;
 
@@ -52,115 +55,319 @@ pub fn chart_ui(ui: &mut Ui, node: &Node) {
         };
         let figure = ui.scope(|ui| match kind {
             "pie" => pie::pie_ui(ui, &series[0]),
-            _ => plot_ui(ui, node, &series, longest, kind == "bar"),
+            _ => plot_ui(ui, node, &series, longest, kind),
         });
         let response = ui.interact(
             figure.response.rect,
             id(node).with("figure"),
             Sense::hover(),
         );
-        let description = format!(
+        let name = format!(
             "{kind} chart {}, {} points",
             node.label,
             longest.points.len()
         );
-        response.widget_info(|| egui::WidgetInfo::labeled(Role::Image, true, &description));
+        response.widget_info(|| egui::WidgetInfo::labeled(Role::Image, true, &name));
+        ui.ctx().accesskit_node_builder(response.id, |it| {
+            let spoken = longest
+                .points
+                .iter()
+                .take(MARKED_POINTS)
+                .map(|(x, y)| format!("{x}: {}", format::number(*y)));
+            it.set_description(spoken.collect::<Vec<_>>().join(", "));
+        });
     });
 }
 
-/// Lines over numbers keep their own scale. Anything else stands at 0, 1, 2 under its labels.
-fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, is_bar: bool) {
-    let is_scaled = !is_bar
-        && series
-            .iter()
-            .flat_map(|it| &it.points)
-            .all(|(x, _)| x.as_number().is_some());
-    let label = |x: f64| match longest.points.get(x.round().max(0.0) as usize) {
-        Some((label, _)) if !is_scaled => format::value(label),
-        _ => format::number(x),
-    };
-    let count = longest.points.len();
-    let widest = (0..count.min(MARKED_POINTS))
-        .map(|at| label(at as f64).chars().count())
-        .max()
-        .unwrap_or(0);
-    let stride = ((count * (widest + 2)) as f32 * CHARACTER_WIDTH / ui.available_width())
-        .ceil()
-        .max(1.0) as usize;
-    let marks = move |input: GridInput| {
-        let step_size = (input.bounds.1 - input.bounds.0).max(1.0);
-        (0..count)
-            .step_by(stride)
-            .map(|at| GridMark {
-                value: at as f64,
-                step_size,
-            })
-            .collect()
-    };
+/// What the horizontal axis measures.
+enum Scale<'a> {
+    Numbers,
+    /// Days since 1970 began.
+    Dates,
+    /// Labels that stand at 0, 1, 2.
+    Labels(Vec<&'a Value>),
+}
 
+const EPOCH: jiff::civil::Date = jiff::civil::Date::constant(1970, 1, 1);
+
+fn days(x: &Value) -> Option<f64> {
+    let date: jiff::civil::Date = x
+        .as_text()
+        .filter(|it| it.len() == "YYYY-MM-DD".len())?
+        .parse()
+        .ok()?;
+    Some(date.since(EPOCH).ok()?.get_days().into())
+}
+
+impl<'a> Scale<'a> {
+    fn of(series: &[Series<'a>], longest: &Series<'a>, kind: &str) -> Self {
+        let all = |test: fn(&Value) -> Option<f64>| {
+            kind != "bar"
+                && series
+                    .iter()
+                    .flat_map(|it| &it.points)
+                    .all(|(x, _)| test(x).is_some())
+        };
+        if all(Value::as_number) {
+            return Self::Numbers;
+        }
+        if all(days) && longest.points.len() > 1 {
+            return Self::Dates;
+        }
+        let mut labels: Vec<_> = longest.points.iter().map(|(x, _)| *x).collect();
+        for other in series
+            .iter()
+            .filter(|it| !Self::follows(it, &longest.points))
+        {
+            let new: Vec<_> = other
+                .points
+                .iter()
+                .map(|(x, _)| *x)
+                .filter(|x| !labels.contains(x))
+                .collect();
+            labels.extend(new);
+        }
+        Self::Labels(labels)
+    }
+
+    fn follows(series: &Series, others: &[(&Value, f64)]) -> bool {
+        series
+            .points
+            .iter()
+            .zip(others)
+            .all(|((a, _), (b, _))| a == b)
+    }
+
+    fn place(&self, at: usize, x: &Value) -> f64 {
+        match self {
+            Self::Numbers => x.as_number().unwrap_or_default(),
+            Self::Dates => days(x).unwrap_or_default(),
+            Self::Labels(labels) if labels.get(at) == Some(&x) => at as f64,
+            Self::Labels(labels) => labels.iter().position(|it| *it == x).unwrap_or(at) as f64,
+        }
+    }
+
+    fn label(&self, x: f64) -> String {
+        match self {
+            Self::Numbers => format::number(x),
+            Self::Dates => {
+                let span = jiff::Span::new().try_days(x.round() as i64);
+                span.and_then(|span| EPOCH.checked_add(span))
+                    .map(|it| it.to_string())
+                    .unwrap_or_default()
+            }
+            Self::Labels(labels) => labels
+                .get(x.round().max(0.0) as usize)
+                .map(|it| format::value(it))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+fn thinned(places: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+    if places.len() <= 2 * STRETCHES {
+        return places;
+    }
+    let extremes = |stretch: &[[f64; 2]]| {
+        let by_height = |a: &usize, b: &usize| stretch[*a][1].total_cmp(&stretch[*b][1]);
+        let [low, high] = [
+            (0..stretch.len()).min_by(by_height),
+            (0..stretch.len()).max_by(by_height),
+        ]
+        .map(Option::unwrap_or_default);
+        [stretch[low.min(high)], stretch[low.max(high)]]
+    };
+    places
+        .chunks(places.len() / STRETCHES)
+        .flat_map(extremes)
+        .collect()
+}
+
+/// Marks at multiples of 1, 2 or 5 times a power of ten, at most about `most` of them.
+fn round_marks((low, high): (f64, f64), most: f64) -> Vec<GridMark> {
+    let rough = (high - low) / most;
+    let unit = 10_f64.powf(rough.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .iter()
+        .map(|it| it * unit)
+        .find(|it| *it >= rough)
+        .unwrap_or(10.0 * unit);
+    let values = (0..=most as i32).map(|at| ((low / step).ceil() + f64::from(at)) * step);
+    values
+        .filter(|it| *it <= high)
+        .map(|value| GridMark {
+            value,
+            step_size: high - low,
+        })
+        .collect()
+}
+
+fn legend_ui(ui: &mut Ui, series: &[Series]) {
+    ui.horizontal_wrapped(|ui| {
+        for (index, Series { name, .. }) in series.iter().enumerate() {
+            let (_, dot) = ui.allocate_space(egui::vec2(8.0, 14.0));
+            ui.painter()
+                .circle_filled(dot.center(), 4.0, theme::palette(ui).series(index));
+            ui.label(theme::caption(ui, format::capitalised(name)));
+            ui.add_space(6.0);
+        }
+    });
+}
+
+fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, kind: &str) {
+    let scale = &Scale::of(series, longest, kind);
+    let bin = node.property("bin").as_number().unwrap_or_default();
     let palette = theme::palette(ui);
-    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    let (top, across) = (
+        ui.cursor().top(),
+        f64::from(ui.available_width() / 55.0).clamp(3.0, 12.0),
+    );
+    if series.len() > 1 {
+        legend_ui(ui, series);
+    }
+    let small = theme::font(ui, 12.0, false);
     ui.style_mut()
         .text_styles
-        .insert(egui::TextStyle::Body, egui::FontId::proportional(12.0));
+        .insert(egui::TextStyle::Body, small);
     ui.visuals_mut().override_text_color = Some(palette.muted);
+    let named = move |name: &str, text: String| {
+        if series.len() > 1 {
+            format!("{name}\n{text}")
+        } else {
+            text
+        }
+    };
     let mut plot = Plot::new(id(node))
-        .height(HEIGHT)
+        .height(HEIGHT - (ui.cursor().top() - top))
+        .y_grid_spacer(|input| round_marks(input.bounds, 6.0))
+        .x_grid_spacer(move |input| round_marks(input.bounds, across))
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+        .sense(Sense::hover())
         .show_background(false)
         .show_crosshair(false)
         .show_grid([false, true])
-        .grid_color(palette.outline)
+        .grid_color(palette.border)
         .grid_spacing(20.0..=120.0)
-        .x_axis_formatter(|mark, _| label(mark.value))
+        .x_axis_label(format::capitalised(&node.property("x").to_string()))
+        .y_axis_label(format::capitalised(&node.property("y").to_string()))
+        .x_axis_formatter(|mark, _| scale.label(mark.value))
         .y_axis_formatter(|mark, _| format::number(mark.value))
-        .label_formatter(|hovered| match hovered {
-            HoverPosition::NearDataPoint { position, .. } => Some(format!(
-                "{}: {}",
-                label(position.x),
-                format::number(position.y)
+        .label_formatter(move |hovered| match hovered {
+            HoverPosition::NearDataPoint {
+                position,
+                plot_name,
+                ..
+            } => Some(named(
+                plot_name,
+                format!(
+                    "{}: {}",
+                    scale.label(position.x),
+                    format::number(position.y)
+                ),
             )),
             HoverPosition::Elsewhere { .. } => None,
         });
-    if !is_scaled {
-        plot = plot
-            .x_grid_spacer(marks)
-            .include_x(-0.5)
-            .include_x(count as f64 - 0.5);
+    if !matches!(scale, Scale::Numbers) {
+        let sampled = longest.points.iter().take(MARKED_POINTS).enumerate();
+        let widest = sampled
+            .map(|(at, (x, _))| scale.label(scale.place(at, x)).chars().count())
+            .max()
+            .unwrap_or(0);
+        let fitting =
+            f64::from(ui.available_width() / ((widest + 3) as f32 * CHARACTER_WIDTH)).max(1.0);
+        plot = plot.x_grid_spacer(
+            move |GridInput {
+                      bounds: (low, high),
+                      ..
+                  }| {
+                let stride = ((high - low) / fitting).ceil().max(1.0);
+                let (first, last) = match scale {
+                    Scale::Labels(labels) => (0.0, labels.len() as f64 - 1.0),
+                    _ => (
+                        (low + (high - low) * 0.08).ceil(),
+                        high - (high - low) * 0.05,
+                    ),
+                };
+                let values = (0..)
+                    .map(|at| first + f64::from(at) * stride)
+                    .take_while(|it| *it <= last);
+                values
+                    .map(|value| GridMark {
+                        value,
+                        step_size: (high - low).max(1.0),
+                    })
+                    .collect()
+            },
+        );
     }
-    if series.len() > 1 {
-        plot = plot.legend(Legend::default().position(egui_plot::Corner::LeftTop));
+    if let Scale::Labels(labels) = scale {
+        plot = plot.include_x(-0.5).include_x(labels.len() as f64 - 0.5);
+    }
+    if kind == "area" {
+        plot = plot.include_y(0.0);
     }
     plot.show(ui, |plot| {
         for (index, Series { name, points }) in series.iter().enumerate() {
-            let color = theme::series_color(index);
-            let place = |(at, (x, y)): (usize, &(&Value, f64))| {
-                [x.as_number().filter(|_| is_scaled).unwrap_or(at as f64), *y]
-            };
-            let places: Vec<_> = points.iter().enumerate().map(place).collect();
-            if is_bar {
-                let width = BAR_SHARE / series.len() as f64;
-                let shift = (index as f64 + 0.5) * width - BAR_SHARE / 2.0;
-                let bar = |[x, y]: [f64; 2]| {
-                    Bar::new(x + shift, y)
-                        .name(label(x))
-                        .width(width)
-                        .fill(color)
-                        .stroke(egui::Stroke::NONE)
-                };
-                let bars = BarChart::new(name, places.into_iter().map(bar).collect()).color(color);
-                plot.bar_chart(bars.element_formatter(Box::new(|bar, _| {
-                    format!("{}: {}", bar.name, format::number(bar.value))
-                })));
-            } else {
-                if places.len() <= MARKED_POINTS {
-                    plot.points(Points::new(name, places.clone()).color(color).radius(3.0));
+            let color = palette.series(index);
+            let mut places: Vec<_> = points
+                .iter()
+                .enumerate()
+                .map(|(at, (x, y))| [scale.place(at, x), *y])
+                .collect();
+            if matches!(scale, Scale::Dates) {
+                places.sort_by(|a, b| a[0].total_cmp(&b[0]));
+            }
+            match kind {
+                "bar" | "histogram" => {
+                    let width = if bin > 0.0 {
+                        bin * 0.94
+                    } else {
+                        BAR_SHARE / series.len() as f64
+                    };
+                    let shift = if bin > 0.0 {
+                        bin / 2.0
+                    } else {
+                        (index as f64 + 0.5) * width - BAR_SHARE / 2.0
+                    };
+                    let bar = |[x, y]: [f64; 2]| {
+                        let label = if bin > 0.0 {
+                            format!("{} to {}", scale.label(x), scale.label(x + bin))
+                        } else {
+                            scale.label(x)
+                        };
+                        Bar::new(x + shift, y)
+                            .name(named(name, label))
+                            .width(width)
+                            .fill(color)
+                            .stroke(egui::Stroke::NONE)
+                    };
+                    let bars = BarChart::new(name, thinned(places).into_iter().map(bar).collect())
+                        .color(color);
+                    plot.bar_chart(bars.element_formatter(Box::new(|bar, _| {
+                        format!("{}: {}", bar.name, format::number(bar.value))
+                    })));
                 }
-                plot.line(Line::new(name, places).color(color).width(2.0));
+                "scatter" => plot.points(
+                    Points::new(name, places)
+                        .color(color.gamma_multiply(0.75))
+                        .radius(3.5),
+                ),
+                _ => {
+                    if places.len() <= MARKED_POINTS {
+                        plot.points(Points::new(name, places.clone()).color(color).radius(3.0));
+                    }
+                    let line = Line::new(name, thinned(places)).color(color).width(2.0);
+                    plot.line(if kind == "area" {
+                        line.fill(0.0).fill_alpha(0.16)
+                    } else {
+                        line
+                    });
+                }
             }
         }
     });

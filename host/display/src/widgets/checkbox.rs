@@ -1,74 +1,96 @@
-//! A box to tick.
+//! A box to tick, a switch, and the round button of a choice.
 
-use diorama_tree::{Node, Value};
-use egui::accesskit::Role;
+use diorama_tree::{Node, Role, Value};
+use egui::accesskit::Role as Accessible;
 use egui::{
-    Rect, Sense, Shape, Stroke, StrokeKind, TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText,
+    Rect, Response, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText,
     vec2,
 };
 
+use crate::icons::Icon;
 use crate::{WorldView, theme};
 
-const BOX_SIZE: f32 = 18.0;
-const TEXT_INDENT: f32 = 28.0;
+const SIZE: f32 = 18.0;
+const SWITCH_WIDTH: f32 = 32.0;
 const PADDING: f32 = 3.0;
 
 pub fn checkbox_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
-    let mut is_ticked = view.shown(node, |_| false) == Value::Bool(true);
-    let width = ui.available_width() - TEXT_INDENT;
-    let text = WidgetText::from(&node.label).into_galley(
+    let is_on = view.shown(node, |_| false).is_true();
+    let kind = if node.is(Role::Toggle) {
+        Accessible::Switch
+    } else {
+        Accessible::CheckBox
+    };
+    if mark_ui(ui, kind, &node.label, is_on).clicked() {
+        view.set(node, Value::Bool(!is_on), false);
+        ui.ctx().request_repaint();
+    }
+}
+
+/// A mark of the kind that `role` names, with its label.
+pub fn mark_ui(ui: &mut Ui, role: Accessible, label: &str, is_on: bool) -> Response {
+    let width = if role == Accessible::Switch {
+        SWITCH_WIDTH
+    } else {
+        SIZE
+    };
+    let indent = width + 10.0;
+    let text = WidgetText::from(label).into_galley(
         ui,
         Some(TextWrapMode::Wrap),
-        width,
+        ui.max_rect().width() - indent,
         TextStyle::Body,
     );
     let size = vec2(
-        TEXT_INDENT + text.size().x,
-        text.size().y.max(BOX_SIZE) + 2.0 * PADDING,
+        indent + text.size().x,
+        text.size().y.max(SIZE) + 2.0 * PADDING,
     );
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-    if response.clicked() {
-        is_ticked = !is_ticked;
-        view.set(node, Value::Bool(is_ticked), false);
-    }
-    response.widget_info(|| {
-        WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), is_ticked, &node.label)
-    });
+    response.widget_info(|| WidgetInfo::selected(role, ui.is_enabled(), is_on, label));
 
     let (palette, painter) = (theme::palette(ui), ui.painter());
-    let square = Rect::from_min_size(rect.min + vec2(0.0, PADDING), vec2(BOX_SIZE, BOX_SIZE));
-    let outline = if is_ticked || response.hovered() {
+    let mark = Rect::from_min_size(rect.min + vec2(0.0, PADDING), vec2(width, SIZE));
+    let radius = if role == Accessible::CheckBox {
+        5.0
+    } else {
+        SIZE / 2.0
+    };
+    let outline = if is_on || response.hovered() {
         palette.accent
     } else {
         palette.outline
     };
-    let fill = if is_ticked {
-        palette.accent
+    let empty = if role == Accessible::Switch {
+        palette.outline
     } else {
         palette.surface
     };
     painter.rect(
-        square,
-        5,
-        fill,
+        mark,
+        radius,
+        if is_on { palette.accent } else { empty },
         Stroke::new(1.5, outline),
         StrokeKind::Inside,
     );
-    if is_ticked {
-        let tick =
-            [vec2(4.5, 9.5), vec2(7.5, 12.5), vec2(13.5, 5.5)].map(|point| square.min + point);
-        painter.add(Shape::line(
-            tick.into(),
-            Stroke::new(2.0, palette.on_accent),
-        ));
+    match role {
+        Accessible::Switch => {
+            let along =
+                ui.ctx().animate_bool_responsive(response.id, is_on) * (SWITCH_WIDTH - SIZE);
+            painter.circle_filled(
+                mark.left_center() + vec2(SIZE / 2.0 + along, 0.0),
+                6.5,
+                if is_on {
+                    palette.on_accent
+                } else {
+                    egui::Color32::WHITE
+                },
+            );
+        }
+        Accessible::CheckBox if is_on => Icon::Tick.paint(ui, mark.center(), palette.on_accent),
+        _ if is_on => drop(painter.circle_filled(mark.center(), 3.5, palette.on_accent)),
+        _ => {}
     }
-    if response.has_focus() {
-        painter.rect_stroke(
-            square.expand(1.5),
-            6,
-            Stroke::new(1.5, palette.accent),
-            StrokeKind::Outside,
-        );
-    }
-    painter.galley(rect.min + vec2(TEXT_INDENT, PADDING), text, palette.text);
+    theme::focus_ring(ui, &response, mark, radius);
+    painter.galley(rect.min + vec2(indent, PADDING), text, palette.text);
+    response
 }

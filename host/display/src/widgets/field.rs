@@ -1,47 +1,71 @@
-//! Boxes into which text, numbers and dates are typed.
+//! Boxes into which text, passwords, numbers, dates, times and colours are typed.
 
 use diorama_tree::{Node, Refusal, Role, Value};
+use egui::color_picker::{Alpha, color_picker_hsva_2d};
+use egui::ecolor::Hsva;
 use egui::{
-    Align, Key, Layout, Margin, Modifiers, Rect, RichText, Stroke, StrokeKind, TextEdit, Ui, vec2,
+    Align, Key, Layout, Margin, Modifiers, Popup, PopupCloseBehavior, Sense, Stroke, StrokeKind,
+    TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
 use egui_extras::DatePickerButton;
 
-use super::{id, label_ui};
+use super::{id, label_ui, problem_ui};
 use crate::WorldView;
-use crate::theme::{self, CONTROL_HEIGHT};
+use crate::icons::Icon;
+use crate::theme::{self, CONTROL_HEIGHT, CONTROL_RADIUS};
 
 pub fn field_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     let has_focus = ui.memory(|memory| memory.has_focus(id(node)));
+    let is_escaped = ui.input(|input| input.key_pressed(Key::Escape));
     // "1." and "1.50" stay as typed, and so does text that is no number yet.
-    let is_being_typed = |draft: &Value| {
-        has_focus
-            && node.action(Some(draft)).map_or(true, |action| {
-                action.value.map(|it| it.to_string()) == Some(node.value.to_string())
-            })
+    let is_being_typed = |draft: &Value| match node.action(Some(draft)) {
+        _ if node.is(Role::PasswordInput) => node.property("filled").is_true(),
+        Ok(action) => {
+            has_focus && action.value.map(|it| it.to_string()) == Some(node.value.to_string())
+        }
+        Err(_) => !is_escaped,
     };
     let mut text = view.shown(node, is_being_typed).to_string();
     let label = label_ui(ui, node);
     let mut is_changed =
         has_focus && node.is(Role::NumberInput) && step_with_arrows(ui, node, &mut text);
-
+    let is_multiline = node.property("multiline").is_true();
+    let mut is_entered = false;
     let mut edit_ui = |ui: &mut Ui, text: &mut String| {
-        let edit = match node.property("multiline") {
-            Value::Bool(true) => TextEdit::multiline(text).desired_rows(4),
-            _ => TextEdit::singleline(text),
+        let edit = if is_multiline {
+            TextEdit::multiline(text).desired_rows(4)
+        } else {
+            TextEdit::singleline(text)
         };
         let edit = edit
             .id(id(node))
-            .margin(Margin::symmetric(10, 8))
-            .desired_width(ui.available_width());
-        is_changed |= ui.add(edit).labelled_by(label.id).changed();
+            .password(node.is(Role::PasswordInput))
+            .hint_text(node.property("placeholder").to_string());
+        let response = ui
+            .add(
+                edit.margin(Margin::symmetric(10, 8))
+                    .desired_width(ui.available_width()),
+            )
+            .labelled_by(label.id);
+        if node.property("required").is_true() {
+            ui.ctx()
+                .accesskit_node_builder(response.id, |it| it.set_required());
+        }
+        is_changed |= response.changed();
+        is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     };
-    if node.is(Role::DateInput) {
+    if node.is(Role::DateInput) || node.is(Role::ColorInput) {
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), CONTROL_HEIGHT),
             Layout::right_to_left(Align::Center),
             |ui| {
-                if let Some(picked) = calendar_ui(ui, node) {
-                    view.set(node, picked.into(), false);
+                let picked = if node.is(Role::DateInput) {
+                    calendar_ui(ui, node)
+                } else {
+                    swatch_ui(ui, node, &text)
+                };
+                if let Some(picked) = picked {
+                    view.set(node, picked.into(), node.is(Role::ColorInput));
                 }
                 edit_ui(ui, &mut text);
             },
@@ -49,18 +73,58 @@ pub fn field_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     } else {
         edit_ui(ui, &mut text);
     }
-
     let typed = Value::Text(text);
     if let Err(Refusal::BadValue { expected, .. }) = node.action(Some(&typed)) {
-        ui.label(
-            RichText::new(format!("Enter {expected}"))
-                .size(12.0)
-                .color(theme::palette(ui).danger),
-        );
+        problem_ui(ui, &format!("Enter {expected}"));
+        view.mark_unreadable(id(node));
     }
     if is_changed {
         view.set(node, typed, true);
     }
+    if let Some(submit) = view
+        .submit
+        .clone()
+        .filter(|it| is_entered && !it.is_disabled())
+    {
+        view.click(ui, &submit, true);
+    }
+}
+
+fn swatch_ui(ui: &mut Ui, node: &Node, typed: &str) -> Option<String> {
+    let color = theme::color(&typed.into()).or(theme::color(&node.value))?;
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(CONTROL_HEIGHT), Sense::click());
+    response.widget_info(|| {
+        WidgetInfo::labeled(
+            egui::accesskit::Role::ColorWell,
+            ui.is_enabled(),
+            format!("Picker for {}", node.label),
+        )
+    });
+    ui.painter().rect(
+        rect,
+        CONTROL_RADIUS,
+        color,
+        Stroke::new(1.0, theme::palette(ui).outline),
+        StrokeKind::Inside,
+    );
+    theme::focus_ring(ui, &response, rect, CONTROL_RADIUS.into());
+    // Grey has no hue, so the picker remembers its own while it is dragged through one.
+    let remembered = ui.data(|data| data.get_temp::<Hsva>(response.id));
+    let mut hsva = remembered
+        .filter(|it| egui::Color32::from(*it) == color)
+        .unwrap_or(color.into());
+    let picker = Popup::from_toggle_button_response(&response)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let picked = picker.show(|ui| {
+        ui.spacing_mut().slider_width = 240.0;
+        ui.spacing_mut().button_padding = vec2(6.0, 2.0);
+        color_picker_hsva_2d(ui, &mut hsva, Alpha::Opaque)
+    });
+    ui.data_mut(|data| data.insert_temp(response.id, hsva));
+    let [red, green, blue] = hsva.to_srgb();
+    picked?
+        .inner
+        .then(|| format!("#{red:02x}{green:02x}{blue:02x}"))
 }
 
 fn step_with_arrows(ui: &mut Ui, node: &Node, text: &mut String) -> bool {
@@ -87,15 +151,7 @@ fn calendar_ui(ui: &mut Ui, node: &Node) -> Option<String> {
             .start_end_years(1900..=2100)
             .highlight_weekends(false),
     );
-    let (page, stroke) = (
-        Rect::from_center_size(response.rect.center(), vec2(14.0, 13.0)),
-        Stroke::new(1.5, theme::palette(ui).muted),
-    );
-    ui.painter()
-        .rect_stroke(page, 3, stroke, StrokeKind::Middle);
-    ui.painter().hline(page.x_range(), page.top() + 4.0, stroke);
-    let name = format!("Calendar for {}", node.label);
-    ui.ctx()
-        .accesskit_node_builder(response.id, |it| it.set_label(name));
+    Icon::Calendar.paint(ui, response.rect.center(), theme::palette(ui).muted);
+    theme::name(&response, format!("Calendar for {}", node.label));
     response.changed().then(|| date.to_string())
 }

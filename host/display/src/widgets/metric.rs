@@ -4,21 +4,17 @@ use diorama_tree::{Node, Value};
 use egui::Ui;
 
 use super::label_ui;
+use crate::icons::Icon;
 use crate::{format, theme};
 
 /// About how wide a character is, as a share of its font's size.
 const CHARACTER_WIDTH: f32 = 0.62;
 
 pub fn metric_ui(ui: &mut Ui, node: &Node) {
-    let text = match &node.value {
-        Value::None => "–".to_owned(),
-        value => format!(
-            "{} {}",
-            format::named(&format!("{} {}", node.label, node.property("unit")), value),
-            node.property("unit")
-        )
-        .trim_end()
-        .to_owned(),
+    let unit = node.property("unit").to_string();
+    let text = match (node.property("text"), &node.value) {
+        (_, Value::None) => "–".to_owned(),
+        (Value::None, value) | (value, _) => format::with_unit(&node.label, value, &unit),
     };
     theme::card(ui).show(ui, |ui| {
         ui.set_width(ui.available_width());
@@ -33,5 +29,42 @@ pub fn metric_ui(ui: &mut Ui, node: &Node) {
             ui.ctx()
                 .accesskit_node_builder(figure.id, |it| it.set_role(egui::accesskit::Role::Status));
         });
+        change_ui(ui, node, &unit);
+    });
+}
+
+fn change_ui(ui: &mut Ui, node: &Node, unit: &str) {
+    let change = node.property("change");
+    let text = match (node.property("change_text"), change) {
+        (_, Value::None) => return,
+        (Value::None, Value::Text(text)) => text.clone(),
+        (Value::None, value) | (value, _) => format::with_unit(&node.label, value, unit),
+    };
+    let is_fall = text.starts_with(['-', '−']);
+    let is_rise = change
+        .as_number()
+        .map_or(text.starts_with('+'), |it| it > 0.0);
+    let palette = theme::palette(ui);
+    let color = match (
+        is_rise || is_fall,
+        is_fall == node.property("lower_is_better").is_true(),
+    ) {
+        (false, _) => palette.muted,
+        (true, true) => palette.success,
+        (true, false) => palette.danger,
+    };
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        if is_rise || is_fall {
+            if is_fall { Icon::Fall } else { Icon::Rise }.ui(ui, color);
+        }
+        let sign = if is_rise && !text.starts_with('+') {
+            "+"
+        } else {
+            ""
+        };
+        ui.add(
+            egui::Label::new(theme::caption(ui, format!("{sign}{text}")).color(color)).truncate(),
+        );
     });
 }

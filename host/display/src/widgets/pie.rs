@@ -52,11 +52,28 @@ pub fn pie_ui(ui: &mut Ui, series: &Series) {
 }
 
 fn ring_ui(ui: &mut Ui, slices: &[(String, f64)], total: f64) {
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(DIAMETER), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(DIAMETER), Sense::hover());
+    let pointed = response
+        .hover_pos()
+        .map(|it| ((it - rect.center()).angle() + TAU / 4.0).rem_euclid(TAU) - TAU / 4.0);
     let radius = (DIAMETER - THICKNESS) / 2.0;
     let mut start = -TAU / 4.0;
-    for (index, (_, amount)) in slices.iter().enumerate() {
+    for (index, (label, amount)) in slices.iter().enumerate() {
         let sweep = (amount / total) as f32 * TAU;
+        let is_hovered = pointed.is_some_and(|angle| (start..start + sweep).contains(&angle));
+        if is_hovered {
+            let share = format!("{:.0}%", amount / total * 100.0);
+            ui.painter().text(
+                rect.center(),
+                egui::Align2::CENTER_CENTER,
+                share,
+                theme::font(ui, 20.0, true),
+                theme::palette(ui).text,
+            );
+            response
+                .clone()
+                .on_hover_text_at_pointer(format!("{label}: {}", format::number(*amount)));
+        }
         let drawn = if slices.len() > 1 {
             (sweep - 0.03).max(sweep / 2.0)
         } else {
@@ -67,7 +84,10 @@ fn ring_ui(ui: &mut Ui, slices: &[(String, f64)], total: f64) {
             .map(|step| rect.center() + radius * Vec2::angled(start + drawn * step as f32 / steps));
         ui.painter().add(Shape::line(
             arc.collect(),
-            Stroke::new(THICKNESS, theme::series_color(index)),
+            Stroke::new(
+                THICKNESS + if is_hovered { 6.0 } else { 0.0 },
+                theme::palette(ui).series(index),
+            ),
         ));
         start += sweep;
     }
@@ -75,16 +95,27 @@ fn ring_ui(ui: &mut Ui, slices: &[(String, f64)], total: f64) {
 
 fn legend_ui(ui: &mut Ui, slices: &[(String, f64)], total: f64) {
     ui.spacing_mut().item_spacing.y = 2.0;
+    let has_cents = matches!(
+        slices
+            .iter()
+            .map(|(_, it)| format::decimals(&format::number(*it)))
+            .max(),
+        Some(1 | 2)
+    );
     for (index, (label, amount)) in slices.iter().enumerate() {
         let name_ui = |ui: &mut Ui| {
             let (dot, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());
             ui.painter()
-                .circle_filled(dot.center(), 5.0, theme::series_color(index));
+                .circle_filled(dot.center(), 5.0, theme::palette(ui).series(index));
             ui.add(Label::new(RichText::new(label).size(14.0)).truncate());
         };
         let share = format!(
             "{}  ·  {:.0}%",
-            format::number(*amount),
+            if has_cents {
+                format::aligned(*amount, 2)
+            } else {
+                format::number(*amount)
+            },
             amount / total * 100.0
         );
         Sides::new()

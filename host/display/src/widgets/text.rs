@@ -1,4 +1,4 @@
-//! Headings, text and errors.
+//! Headings and text.
 
 use diorama_tree::{Node, Value};
 use egui::accesskit::Role;
@@ -21,20 +21,9 @@ pub fn heading_ui(ui: &mut Ui, node: &Node) {
 }
 
 pub fn text_ui(ui: &mut Ui, node: &Node) {
-    ui.add(egui::Label::new(node.value.to_string()).wrap());
-}
-
-pub fn error_ui(ui: &mut Ui, node: &Node) {
-    let text = node
-        .first_error()
-        .map(|fault| fault.to_string())
-        .unwrap_or_default();
-    theme::alert(ui).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.label(
-            RichText::new(text)
-                .size(14.0)
-                .color(theme::palette(ui).danger),
-        );
-    });
+    let text = match node.property("caption").is_true() {
+        true => theme::caption(ui, node.value.to_string()),
+        false => RichText::new(node.value.to_string()),
+    };
+    ui.add(egui::Label::new(text).wrap());
 }

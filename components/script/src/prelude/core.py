@@ -1,28 +1,9 @@
-"""What a translated program runs on. Names that start with `_host_` are calls into Rust."""
+"""State, loops, blocks and errors."""
 
 import datetime as _datetime
 from typing import Any as _Any
 
-# The state variables whose final values this pass should report.
-_wanted: list[str]
-
-_host_card: _Any
-_host_columns: _Any
-_host_date: _Any
-_host_declare: _Any
-_host_enter: _Any
-_host_enter_block: _Any
-_host_enter_row: _Any
-_host_failed: _Any
-_host_keep: _Any
-_host_leave: _Any
-_host_leave_block: _Any
-_host_leave_row: _Any
-_host_refuse: _Any
-_host_select: _Any
-_host_stored: _Any
-_host_tabs: _Any
-_host_wrote: _Any
+from .host import _host_declare, _host_enter, _host_enter_block, _host_enter_row, _host_failed, _host_keep, _host_leave, _host_leave_block, _host_leave_row, _host_refuse, _host_stored, _host_wrote
 
 _declared: set[str] = set()
 # Rows are known by `id()`, which a freed row could pass on to a new one.
@@ -56,7 +37,7 @@ class _Layout:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        _host_leave()
+        _host_leave(self.index)
 
 
 class _Row:
@@ -131,7 +112,7 @@ def _identities(value: _Any) -> list[int]:
 def _state(name: str, by_chance: bool, initial: _Any) -> _Any:
     stored = _host_stored(name)
     value = stored[0] if stored else initial()
-    _host_declare(name, by_chance, None if stored else value, _identities(value))
+    _host_declare(name, by_chance, None if stored else value, id(value), _identities(value))
     _declared.add(name)
     if isinstance(value, list):
         _held.append(list(value))
@@ -170,6 +151,19 @@ def _watch_length(statement: int, name: str, value: _Any) -> None:
     _watched[name] = current
 
 
+def _sum(terms: _Any) -> _Any:
+    """A sum that is within its own rounding error of a whole number of cents is that number."""
+    terms = list(terms)
+    total = sum(terms)
+    if type(total) is not float or total - total != 0:
+        return total
+    from math import fsum
+
+    exact = fsum(terms)
+    cents = round(exact, 2) + 0.0
+    return cents if abs(exact - cents) <= fsum(map(abs, terms)) * 2.0**-52 else exact
+
+
 def _delete(items: _Any, key: _Any) -> None:
     items.pop(key)
 
@@ -182,35 +176,3 @@ def _remove(items: _Any, item: _Any) -> _Any:
                 items.pop(index)
                 return None
     return items.remove(item)
-
-
-def _ui_tabs(*given: _Any, **named: _Any) -> list[_Layout]:
-    return [_Layout(index) for index in _host_tabs(*given, **named)]
-
-
-def _ui_columns(*given: _Any, **named: _Any) -> list[_Layout]:
-    return [_Layout(index) for index in _host_columns(*given, **named)]
-
-
-def _ui_card(*given: _Any, **named: _Any) -> _Layout:
-    return _Layout(_host_card(*given, **named))
-
-
-def _ui_select(label: _Any, options: _Any, *given: _Any, **named: _Any) -> _Any:
-    choices = list(options)
-    index = _host_select(label, choices, *given, **named)
-    return None if index is None else choices[index]
-
-
-def _ui_date(*given: _Any, **named: _Any) -> _Any:
-    if "year" in named or (given and isinstance(given[0], int)):
-        return _datetime.date(*given, **named)
-    return _host_date(*given, _today=_ui_today(), **named)
-
-
-def _ui_today() -> _datetime.date:
-    return _datetime.date.today()
-
-
-def _ui_now() -> _datetime.datetime:
-    return _datetime.datetime.now()

@@ -1,0 +1,1 @@
+"""What a translated program runs on. Each program gets only the definitions that it reaches."""

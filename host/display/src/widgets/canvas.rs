@@ -1,0 +1,347 @@
+//! A canvas: its shapes, and the pointer and keys on it.
+
+use diorama_tree::{CanvasEvent, Node, Value};
+use egui::accesskit::Role;
+use egui::emath::TSTransform;
+use egui::{
+    Align2, Color32, Event, EventFilter, Key, Painter, PointerButton, Pos2, Rect, Response, Sense,
+    Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
+
+use super::id;
+use crate::WorldView;
+use crate::theme::{self, Palette};
+
+/// How far a canvas grows to fill its room, and the height at which it stops.
+const MAX_SCALE: f32 = 2.0;
+const MAX_HEIGHT: f32 = 440.0;
+
+/// Where the arrow keys stand in for the pointer, the share of the canvas that one press moves it.
+const KEY_STEP: f32 = 1.0 / 24.0;
+
+fn number(value: &Value) -> f32 {
+    value.as_number().unwrap_or_default() as f32
+}
+
+fn color(palette: &Palette, value: &Value) -> Option<Color32> {
+    Some(match value.as_text()? {
+        "accent" => palette.accent,
+        "text" => palette.text,
+        "muted" => palette.muted,
+        "wash" => palette.wash,
+        "surface" => palette.surface,
+        _ => theme::color(value)?,
+    })
+}
+
+pub fn canvas_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
+    let size = vec2(
+        number(node.property("width")),
+        number(node.property("height")),
+    );
+    let scale = (ui.available_width() / size.x)
+        .min(MAX_SCALE.min(MAX_HEIGHT / size.y).max(1.0))
+        .max(0.01);
+    let (_, room) = ui.allocate_space(vec2(ui.available_width(), (size.y * scale).round()));
+    let rect = Rect::from_center_size(room.center(), size * scale);
+    let listens = !node.property("events").items().is_empty();
+    let response = ui.interact(
+        rect,
+        id(node),
+        if listens {
+            Sense::click_and_drag()
+        } else {
+            Sense::hover()
+        },
+    );
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, ui.is_enabled(), &node.label));
+    ui.ctx().accesskit_node_builder(response.id, |it| {
+        let texts: Vec<_> = node
+            .value
+            .items()
+            .iter()
+            .filter_map(|shape| shape.field("text").as_text())
+            .collect();
+        it.set_description(format!(
+            "{} shapes. {}",
+            node.value.items().len(),
+            texts.join(", ")
+        ));
+    });
+
+    let palette = theme::palette(ui);
+    let to_screen = TSTransform::new(rect.min.to_vec2(), scale);
+    ui.painter().rect(
+        rect,
+        6,
+        color(&palette, node.property("background")).unwrap_or(palette.surface),
+        Stroke::new(1.0, palette.border),
+        StrokeKind::Outside,
+    );
+    let cursor = events(view, ui, node, &response, to_screen, size);
+    let pointer = cursor.or(response.hover_pos().map(|it| to_screen.inverse() * it));
+    let hovered = pointer.and_then(|pointer| nearest_under(node.value.items(), pointer));
+    let painter = ui.painter_at(rect);
+    for shape in node.value.items() {
+        let fill = shape.field(if hovered.is_some_and(|it| std::ptr::eq(it, shape)) {
+            "hover"
+        } else {
+            "fill"
+        });
+        paint(
+            ui,
+            &painter,
+            &palette,
+            shape,
+            color(&palette, fill),
+            to_screen,
+        );
+    }
+    if let Some(cursor) = cursor {
+        crate::icons::Icon::Target.paint(ui, to_screen * cursor, palette.link);
+    }
+    if ui.memory(|memory| memory.focused_via().is_some())
+        || cursor.is_none() && node.property("events").items().contains(&"key".into())
+    {
+        theme::focus_ring(ui, &response, rect, 6.0);
+    }
+}
+
+fn point(shape: &Value) -> Pos2 {
+    pos2(number(shape.field("x")), number(shape.field("y")))
+}
+
+fn bounds(shape: &Value) -> Rect {
+    Rect::from_two_pos(
+        point(shape),
+        point(shape) + vec2(number(shape.field("width")), number(shape.field("height"))),
+    )
+}
+
+/// Of the shapes that answer to the pointer and lie under it, the one whose centre is nearest.
+fn nearest_under(shapes: &[Value], pointer: Pos2) -> Option<&Value> {
+    let distance = |shape: &Value| bounds(shape).center().distance(pointer);
+    let is_under = |shape: &&Value| match shape.field("shape").as_text() {
+        Some("circle") => distance(shape) <= number(shape.field("radius")),
+        _ => bounds(shape).contains(pointer),
+    };
+    shapes
+        .iter()
+        .filter(|it| it.get("hover").is_some())
+        .filter(is_under)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+fn paint(
+    ui: &Ui,
+    painter: &Painter,
+    palette: &Palette,
+    shape: &Value,
+    fill: Option<Color32>,
+    to_screen: TSTransform,
+) {
+    let length = |name| number(shape.field(name)) * to_screen.scaling;
+    let thickness = shape.field("thickness").as_number().unwrap_or(1.5) as f32 * to_screen.scaling;
+    let outline = color(palette, shape.field("stroke"))
+        .or(shape.get("fill").is_none().then_some(palette.text));
+    let stroke = outline.map_or(Stroke::NONE, |color| Stroke::new(thickness, color));
+    let at = to_screen * point(shape);
+    match shape.field("shape").as_text().unwrap_or_default() {
+        "rect" => drop(painter.rect(
+            to_screen * bounds(shape),
+            length("radius"),
+            fill.unwrap_or_default(),
+            stroke,
+            StrokeKind::Middle,
+        )),
+        "circle" => drop(painter.circle(at, length("radius"), fill.unwrap_or_default(), stroke)),
+        "text" => {
+            let size = (shape.field("size").as_number().unwrap_or(14.0) as f32 * to_screen.scaling)
+                .round()
+                .clamp(4.0, 240.0);
+            let anchor = match shape.field("align").as_text() {
+                Some("left") => Align2::LEFT_CENTER,
+                Some("right") => Align2::RIGHT_CENTER,
+                _ => Align2::CENTER_CENTER,
+            };
+            painter.text(
+                at,
+                anchor,
+                shape.field("text"),
+                theme::font(ui, size, shape.field("bold").is_true()),
+                fill.unwrap_or(palette.text),
+            );
+        }
+        kind => {
+            let corner = |it: &Value| {
+                Some(to_screen * pos2(number(it.items().first()?), number(it.items().get(1)?)))
+            };
+            let mut points: Vec<_> = shape
+                .field("points")
+                .items()
+                .iter()
+                .filter_map(corner)
+                .collect();
+            if kind == "line" {
+                points = vec![
+                    at,
+                    to_screen * pos2(number(shape.field("x2")), number(shape.field("y2"))),
+                ];
+            }
+            points.dedup();
+            if let Some(fill) = fill {
+                painter.add(Shape::convex_polygon(points, fill, stroke));
+                return;
+            }
+            // A thick line gets round ends and corners, as a brush would leave.
+            if thickness > 4.0 && stroke.color.is_opaque() {
+                painter.extend(
+                    points
+                        .iter()
+                        .map(|it| Shape::circle_filled(*it, thickness / 2.0, stroke.color)),
+                );
+                painter.extend(
+                    points
+                        .windows(2)
+                        .map(|it| Shape::line_segment([it[0], it[1]], stroke)),
+                );
+            } else {
+                painter.add(Shape::line(points, stroke));
+            }
+        }
+    }
+}
+
+/// Sends the events that the program reads. Returns where the keyboard's pointer is, if it is in use.
+fn events(
+    view: &mut WorldView,
+    ui: &mut Ui,
+    node: &Node,
+    response: &Response,
+    to_screen: TSTransform,
+    size: Vec2,
+) -> Option<Pos2> {
+    let reads = |kind: &str| node.property("events").items().contains(&kind.into());
+    if !response.enabled() || node.property("events").items().is_empty() {
+        return None;
+    }
+    let mut send = |kind, at: Pos2, is_stroke| {
+        let at = at.clamp(Pos2::ZERO, (size - Vec2::splat(0.1)).to_pos2());
+        if reads(kind) {
+            view.act(
+                node,
+                CanvasEvent::Pointer(
+                    kind,
+                    [at.x, at.y].map(|it| (f64::from(it) * 10.0).round() / 10.0),
+                ),
+                is_stroke,
+            );
+        }
+    };
+    let held = response.id.with("held");
+    let mut is_held = ui.data(|data| data.get_temp(held)) == Some(true);
+    let events = ui.input(|input| input.events.clone());
+    for event in &events {
+        match *event {
+            Event::PointerButton {
+                pos,
+                button,
+                pressed: true,
+                ..
+            } if response.contains_pointer() => {
+                is_held = button == PointerButton::Primary;
+                send(
+                    if is_held { "click" } else { "right_click" },
+                    to_screen.inverse() * pos,
+                    true,
+                );
+                response.request_focus();
+            }
+            Event::PointerButton {
+                pos,
+                pressed: false,
+                ..
+            } if std::mem::take(&mut is_held) => send("release", to_screen.inverse() * pos, true),
+            Event::PointerMoved(pos) if is_held => send("drag", to_screen.inverse() * pos, true),
+            _ => {}
+        }
+    }
+    ui.data_mut(|data| data.insert_temp(held, is_held));
+    if reads("key")
+        && !view.waits
+        && ui.memory(|memory| memory.focused().is_none())
+        && !egui::Popup::is_any_open(ui.ctx())
+        && !ui.input(|input| input.key_pressed(Key::Tab))
+    {
+        response.request_focus();
+    }
+    if !response.has_focus() {
+        return None;
+    }
+    let arrows = EventFilter {
+        horizontal_arrows: true,
+        vertical_arrows: true,
+        ..EventFilter::default()
+    };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+    let keys = events.iter().filter_map(|event| match event {
+        Event::Key {
+            key,
+            pressed: true,
+            modifiers,
+            ..
+        } if !modifiers.command && !modifiers.alt && *key != Key::Tab => {
+            Some((*key, modifiers.shift))
+        }
+        _ => None,
+    });
+    if reads("key") {
+        keys.for_each(|(key, _)| {
+            view.act(node, CanvasEvent::Key(key.name().to_lowercase()), false)
+        });
+        return None;
+    }
+    keyboard_pointer(view, ui, node, keys, size)
+}
+
+/// Arrows move a pointer, and drag it with Shift. Space clicks, and with Shift right-clicks.
+fn keyboard_pointer(
+    view: &mut WorldView,
+    ui: &mut Ui,
+    node: &Node,
+    keys: impl Iterator<Item = (Key, bool)>,
+    size: Vec2,
+) -> Option<Pos2> {
+    let memory = id(node).with("pointer");
+    let mut pointer = ui
+        .data(|data| data.get_temp::<Pos2>(memory))
+        .filter(|_| !ui.input(|input| input.pointer.any_pressed()));
+    for (key, is_shifted) in keys {
+        let (direction, kinds): (_, &[_]) = match (key, is_shifted) {
+            (Key::Space | Key::Enter, false) => (Vec2::ZERO, &["click", "release"]),
+            (Key::Space | Key::Enter, true) => (Vec2::ZERO, &["right_click"]),
+            (Key::ArrowLeft, _) => (Vec2::LEFT, &["drag"]),
+            (Key::ArrowRight, _) => (Vec2::RIGHT, &["drag"]),
+            (Key::ArrowUp, _) => (Vec2::UP, &["drag"]),
+            (Key::ArrowDown, _) => (Vec2::DOWN, &["drag"]),
+            _ => continue,
+        };
+        let at = pointer.unwrap_or((size / 2.0).to_pos2()) + direction * size.min_elem() * KEY_STEP;
+        let at = *pointer.insert(at.clamp(Pos2::ZERO, (size - Vec2::splat(1.0)).to_pos2()));
+        for kind in kinds.iter().filter(|it| {
+            (**it != "drag" || is_shifted)
+                && node.property("events").items().contains(&(**it).into())
+        }) {
+            view.act(
+                node,
+                CanvasEvent::Pointer(kind, [at.x.round().into(), at.y.round().into()]),
+                *kind == "drag",
+            );
+        }
+    }
+    ui.data_mut(|data| match pointer {
+        Some(pointer) => drop(data.insert_temp(memory, pointer)),
+        None => data.remove::<Pos2>(memory),
+    });
+    pointer
+}
