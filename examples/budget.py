@@ -1,37 +1,42 @@
-# Track a month's spending against your income.
+# Track each month's spending against your income.
 title("Budget")
+this_month = today().replace(day=1)
 expenses = state([
-    {"Item": "Rent", "Category": "Home", "Amount": 1150},
-    {"Item": "Groceries", "Category": "Food", "Amount": 286.4},
-    {"Item": "Train pass", "Category": "Transport", "Amount": 89},
-    {"Item": "Electricity", "Category": "Home", "Amount": 74.2},
-    {"Item": "Concert tickets", "Category": "Fun", "Amount": 120},
+    {"date": today() - timedelta(days=62), "item": "Rent", "category": "Home", "amount": 1150.0},
+    {"date": today() - timedelta(days=58), "item": "Tyres", "category": "Travel", "amount": 310.0},
+    {"date": today() - timedelta(days=31), "item": "Rent", "category": "Home", "amount": 1150.0},
+    {"date": today() - timedelta(days=31), "item": "Market", "category": "Food", "amount": 342.8},
+    {"date": this_month, "item": "Rent", "category": "Home", "amount": 1150.0},
+    {"date": this_month, "item": "Train pass", "category": "Travel", "amount": 89.0},
+    {"date": today(), "item": "Groceries", "category": "Food", "amount": 286.4},
+    {"date": today(), "item": "Concert tickets", "category": "Fun", "amount": 120.0},
 ])
 
-income = number("Monthly income ($)", 3200)
-spent = sum(row["Amount"] for row in expenses)
-spent_column, left_column = columns(2)
-with spent_column:
-    metric("Spent ($)", round(spent, 2))
-with left_column:
-    metric("Left ($)", round(income - spent, 2))
-progress("Income used", min(spent / income, 1) if income > 0 else 0)
-
-form, chart = columns(2)
-with form:
-    with card("New expense"):
-        item = text("Item")
-        category = select("Category", ["Food", "Home", "Transport", "Fun", "Other"])
-        amount = number("Amount ($)", 20)
+with sidebar():
+    income = number("Monthly income ($)", 3200, min=0, step=100)
+    with form("New expense"):
+        item = text("Item", required=True)
+        amount = number("Amount ($)", 20.0)
+        category = select("Category", ["Food", "Home", "Travel", "Fun", "Other"])
+        day = date("Date")
+        require(amount > 0, "The amount must be above zero.")
         if button("Add expense"):
-            expenses.append({"Item": item.strip() or category, "Category": category, "Amount": amount})
-        if button("Remove last expense") and expenses:
-            expenses.pop()
-with chart:
-    totals = {}
-    for row in expenses:
-        totals[row["Category"]] = totals.get(row["Category"], 0) + row["Amount"]
-    pie_chart("Spending by category", totals)
+            expenses.append({"date": day, "item": item, "category": category, "amount": amount})
 
-heading("Expenses")
+# The helpers work where the rows are stored, so they stay fast on a large import.
+month_end = (this_month + timedelta(days=31)).replace(day=1) - timedelta(days=1)
+recent = where(expenses, "date", "between", (this_month, month_end))
+spent = total(recent, "amount")
+
+with grid(3):
+    metric("Spent this month", spent, format="$")
+    metric("Left", income - spent, format="$")
+    metric("Spent in all", total(expenses, "amount"), format="$")
+progress("Income used", min(spent / income, 1) if income else 0)
+if spent > income:
+    alert(f"This month is ${spent - income:,.2f} over your income.", "warning")
+
+with grid(2):
+    pie_chart("By category", group(expenses, "category", "amount"))
+    bar_chart("By month", group(expenses, "date", "amount", period="month"))
 table(expenses)

@@ -1,42 +1,55 @@
 # Tick off daily habits and keep your streaks going.
 title("Habits")
+style(accent="#16a34a")
+
+
+def ago(days):
+    return today() - timedelta(days=days)
+
+
 habits = state([
-    {"name": "Walk outside", "days": [today() - timedelta(days=n) for n in [0, 1, 2, 3, 5, 6]]},
-    {"name": "Read ten pages", "days": [today() - timedelta(days=n) for n in [1, 2, 4, 6]]},
-    {"name": "Stretch", "days": [today() - timedelta(days=n) for n in [0, 1, 3]]},
+    {"name": "Walk outside", "days": [ago(n) for n in [0, 1, 2, 3, 5, 6, 7, 9, 10, 12, 13]]},
+    {"name": "Read ten pages", "days": [ago(n) for n in [1, 2, 4, 6, 7, 8, 11]]},
+    {"name": "Stretch", "days": [ago(n) for n in [0, 1, 3, 8, 9]]},
 ])
-weekdays = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
-week = [today() - timedelta(days=6 - n) for n in range(7)]
 
 
 def streak(days):
     # Today is not over yet, so leaving it unticked does not break a streak.
-    last = today() if today() in days else today() - timedelta(days=1)
+    start = 0 if today() in days else 1
     length = 0
-    while last - timedelta(days=length) in days:
+    while ago(start + length) in days:
         length += 1
     return length
 
 
-today_tab, manage_tab = tabs(["Today", "Manage"])
-with today_tab:
-    checklist, chart = columns(2)
-    with checklist:
-        with card("Checklist"):
-            for habit in habits:
-                was_done = today() in habit["days"]
-                if checkbox(habit["name"], was_done) != was_done:
-                    other_days = [day for day in habit["days"] if day != today()]
-                    habit["days"] = other_days if was_done else other_days + [today()]
-            done = len([habit for habit in habits if today() in habit["days"]])
-            progress("Done today", done / len(habits) if habits else 0)
-    with chart:
-        bar_chart("Last seven days", {weekdays[day.weekday()]: len([habit for habit in habits if day in habit["days"]]) for day in week})
-    table([{"Habit": habit["name"], "Streak (days)": streak(habit["days"]), "Total days": len(habit["days"])} for habit in habits])
-with manage_tab:
-    name = text("New habit").strip()
-    if button("Add habit") and name:
-        habits.append({"name": name, "days": []})
+def kept_on(day):
+    return len([habit for habit in habits if day in habit["days"]])
+
+
+progress("Done today", kept_on(today()) / len(habits) if habits else 0)
+with grid(3):
+    for habit in habits:
+        with card():
+            was_done = today() in habit["days"]
+            if checkbox(habit["name"], was_done) != was_done:
+                others = [day for day in habit["days"] if day != today()]
+                habit["days"] = others if was_done else others + [today()]
+            strip = canvas(f"Two weeks of {habit['name']}", 280, 20, background="surface")
+            for n in range(14):
+                fill = "accent" if ago(13 - n) in habit["days"] else "wash"
+                strip.rect(n * 20 + 2, 2, 16, 16, fill=fill, radius=4)
+            length = streak(habit["days"])
+            badge(f"{length}-day streak" if length else "No streak", "success" if length else None)
+
+bar_chart("Habits kept each day", {ago(n): kept_on(ago(n)) for n in range(13, -1, -1)})
+
+with expander("Add or remove habits", open=not habits):
+    with form():
+        name = text("New habit", required=True).strip()
+        require(name not in column(habits, "name"), "That habit is on the list already.")
+        if button("Add habit"):
+            habits.append({"name": name, "days": []})
     for habit in habits:
         if button(f"Remove {habit['name']}"):
             habits.remove(habit)

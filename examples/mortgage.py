@@ -1,44 +1,51 @@
-# See what a mortgage costs each month and over its whole term.
+# See what a mortgage costs, and what paying extra saves.
 title("Mortgage")
 
-terms, results = columns(2)
-with terms:
-    with card("Terms"):
-        price = number("Home price ($)", 380000)
-        down_percent = slider("Down payment (%)", 0, 90, 20)
-        yearly_percent = number("Yearly interest rate (%)", 5.5)
-        years = int(slider("Term (years)", 5, 40, 30))
+with sidebar("Terms"):
+    price = number("Home price ($)", 380000, min=0, step=5000)
+    down_percent = slider("Down payment (%)", 0, 90, 20)
+    yearly_percent = number("Yearly interest rate (%)", 5.5, min=0, max=30, step=0.1)
+    years = slider("Term (years)", 5, 40, 30)
+    extra = slider("Extra each month ($)", 0, 2000, 0, step=50)
 
 loan = price * (1 - down_percent / 100)
 rate = yearly_percent / 100 / 12
 months = years * 12
 payment = loan * rate / (1 - (1 + rate) ** -months) if rate else loan / months
-total_interest = payment * months - loan
 
-with results:
-    with card("Cost"):
-        metric("Monthly payment ($)", round(payment, 2))
-        metric("Loan amount ($)", round(loan))
-        metric("Total interest ($)", round(total_interest))
 
-balance = loan
-schedule = []
-for year in range(1, years + 1):
-    interest = 0
-    for month in range(12):
-        interest += balance * rate
-        balance += balance * rate - payment
-    schedule.append({
-        "Year": year,
-        "Principal": round(payment * 12 - interest),
-        "Interest": round(interest),
-        "Balance": round(max(balance, 0)),
-    })
+def repay(monthly):
+    balance = loan
+    rows = []
+    while balance > 0.01 and len(rows) < years:
+        opening, interest = balance, 0
+        for month in range(12):
+            interest += balance * rate
+            balance = max(balance * (1 + rate) - monthly, 0)
+        rows.append({
+            "Year": len(rows) + 1,
+            "Principal": round(opening - balance),
+            "Interest": round(interest),
+            "Balance": round(balance),
+        })
+    return rows
+
+
+schedule = repay(payment + extra)
+interest = total(schedule, "Interest")
+change = interest - total(repay(payment), "Interest") if extra else None
+
+with grid(3):
+    metric("Monthly payment", payment + extra, format="$")
+    metric("Total interest", interest, format="$", change=change, lower_is_better=True)
+    metric("Paid off in", len(schedule), unit="years")
 
 balance_tab, breakdown_tab, schedule_tab = tabs(["Balance", "Breakdown", "Schedule"])
 with balance_tab:
-    line_chart("Balance by year ($)", [(0, round(loan))] + [(row["Year"], row["Balance"]) for row in schedule])
+    owed = [(0, round(loan))] + [(row["Year"], row["Balance"]) for row in schedule]
+    area_chart("Still owed ($)", owed, x="Year")
 with breakdown_tab:
-    pie_chart("Where the money goes", {"Down payment": round(price - loan), "Principal": round(loan), "Interest": round(total_interest)})
+    shares = {"Down payment": round(price - loan), "Principal": round(loan), "Interest": interest}
+    pie_chart("Where the money goes", shares)
 with schedule_tab:
     table(schedule)

@@ -1,34 +1,51 @@
-# Answer five science questions and review your score.
+# Answer five science questions and learn why.
 title("Science quiz")
+style(size="column")
 questions = state([
-    {"question": "Which planet has the shortest day?", "options": ["Mercury", "Mars", "Jupiter"], "answer": "Jupiter"},
-    {"question": "Which gas makes up most of the air?", "options": ["Oxygen", "Nitrogen", "Argon"], "answer": "Nitrogen"},
-    {"question": "How many hearts does an octopus have?", "options": ["One", "Two", "Three"], "answer": "Three"},
-    {"question": "Which element has the symbol W?", "options": ["Tungsten", "Tin", "Titanium"], "answer": "Tungsten"},
-    {"question": "Where does sound travel fastest?", "options": ["Air", "Steel", "Water"], "answer": "Steel"},
+    {"question": "Which planet has the shortest day?",
+     "options": ["Mercury", "Mars", "Jupiter"], "answer": "Jupiter",
+     "why": "The largest planet turns once in under ten hours."},
+    {"question": "Which gas makes up most of the air?",
+     "options": ["Oxygen", "Nitrogen", "Argon"], "answer": "Nitrogen",
+     "why": "Dry air is 78% nitrogen, 21% oxygen and 1% argon."},
+    {"question": "How many hearts does an octopus have?",
+     "options": ["One", "Two", "Three"], "answer": "Three",
+     "why": "Two pump blood through the gills, and one through the body."},
+    {"question": "Which element has the symbol W?",
+     "options": ["Tungsten", "Tin", "Titanium"], "answer": "Tungsten",
+     "why": "The W comes from its other name, wolfram."},
+    {"question": "Where does sound travel fastest?",
+     "options": ["Air", "Steel", "Water"], "answer": "Steel",
+     "why": "A stiff material passes a push on quickly: about 17 times as fast as air."},
 ])
 answers = state([])
+position = state(0)
 
-score = len([row for row in answers if row["Your answer"] == row["Correct answer"]])
+score = len(where(answers, Right=True))
 progress("Answered", min(len(answers) / len(questions), 1) if questions else 0)
 
-if len(answers) < len(questions):
-    current = questions[len(answers)]
-    with card(f"Question {len(answers) + 1} of {len(questions)}"):
+if position < len(questions):
+    current = questions[position]
+    answered = len(answers) > position
+    with card():
+        caption(f"Question {position + 1} of {len(questions)}")
         heading(current["question"])
         for option in current["options"]:
-            if button(option):
-                answers.append({"Question": current["question"], "Your answer": option, "Correct answer": current["answer"]})
+            if button(option, primary=False, disabled=answered):
+                right = option == current["answer"]
+                answers.append({"Question": current["question"], "Answer": option, "Right": right})
+        if answered:
+            if answers[position]["Right"]:
+                alert(f"Right. {current['why']}", "success")
+            else:
+                alert(f"The answer is {current['answer']}. {current['why']}", "warning")
+            if button("Next", primary=True):
+                position += 1
+    metric("Score", score)
 else:
-    with card("Finished"):
-        heading("A perfect score!" if score == len(questions) else f"You got {score} of {len(questions)}")
-        if button("Play again"):
-            answers = []
-
-if answers:
-    right_column, wrong_column = columns(2)
-    with right_column:
-        metric("Right", score)
-    with wrong_column:
-        metric("Wrong", len(answers) - score)
-    table(answers)
+    heading("A perfect score!" if score == len(questions) else "Finished")
+    metric("Score", score, unit=f"of {len(questions)}")
+    table(answers, editable=False)
+    if button("Play again"):
+        answers = []
+        position = 0

@@ -9,27 +9,25 @@ tasks = state([
 ])
 priorities = ["Now", "Soon", "Later"]
 
-finished = len([task for task in tasks if task["done"]])
-open_column, done_column = columns(2)
-with open_column:
+finished = len(where(tasks, done=True))
+with grid(2):
     metric("Open", len(tasks) - finished)
-with done_column:
     metric("Done", finished)
 progress("Completed", finished / len(tasks) if tasks else 0)
 
-for column, group in zip(columns(3), priorities):
-    with column:
-        with card(group):
-            members = [task for task in tasks if task["priority"] == group]
+with grid(3):
+    for priority in priorities:
+        with card(priority):
+            members = where(tasks, priority=priority)
             for task in members:
                 task["done"] = checkbox(task["name"], task["done"])
             if not members:
-                show("Nothing here")
-if button("Clear completed"):
-    tasks = [task for task in tasks if not task["done"]]
+                caption("Nothing here")
+if button("Clear completed", primary=False, disabled=not finished):
+    tasks = where(tasks, done=False)
 
-with card("New task"):
-    name = text("Task").strip()
-    priority = select("Priority", priorities)
-    if button("Add task") and name:
-        tasks.append({"name": name, "priority": priority, "done": False})
+with form("New task"):
+    name = text("Task", placeholder="What needs doing?", required=True)
+    urgency = radio("Priority", priorities)
+    if button("Add task"):
+        tasks.append({"name": name.strip(), "priority": urgency, "done": False})
