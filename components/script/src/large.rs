@@ -19,8 +19,10 @@ pub struct Large {
     applied: usize,
     /// The rows that the program has seen, as they were then.
     seen: HashMap<RowId, Arc<Value>>,
-    /// What `read` last gave, until the program says which objects it made of them.
-    pub last_read: Vec<Row>,
+    /// The ids that `read` last gave, until the program says which objects it made of those rows.
+    pub last_read: Vec<RowId>,
+    /// All rows, once the program has read them.
+    whole: Option<Vec<Row>>,
 }
 
 fn message(fault: impl Into<Fault>) -> String {
@@ -49,6 +51,7 @@ impl Large {
             applied: 0,
             seen: HashMap::new(),
             last_read: Vec::new(),
+            whole: None,
         }
     }
 
@@ -65,6 +68,9 @@ impl Large {
         let waiting = self.appended.len() - self.applied;
         let row = Row::new(RowId(self.rows.next_id + waiting as u64), value);
         self.seen.insert(row.id, Arc::clone(&row.value));
+        self.whole
+            .iter_mut()
+            .for_each(|rows| rows.push(row.clone()));
         let id = row.id;
         self.appended.push(Operation::InsertRow(
             self.rows.rows.count + waiting as u32,
@@ -73,37 +79,42 @@ impl Large {
         id
     }
 
-    /// The ids and the values of some rows, or of all.
+    /// The ids and the values of some rows or of all, and whether they are records of single values.
     pub fn read(&mut self, some: Option<Selection>) -> Result<MontyObject, String> {
         let selection = some.map_or_else(|| self.selection(), Ok)?;
-        self.last_read = Wire::lift(lists::read(selection).map_err(message)?).map_err(message)?;
-        if some.is_some() {
-            self.seen.extend(
-                self.last_read
-                    .iter()
-                    .map(|row| (row.id, Arc::clone(&row.value))),
-            );
+        let rows: Vec<Row> =
+            Wire::lift(lists::read(selection).map_err(message)?).map_err(message)?;
+        self.last_read = rows.iter().map(|row| row.id).collect();
+        let is_single =
+            |(_, cell): &(Value, Value)| !matches!(cell.untagged(), Value::List(_) | Value::Map(_));
+        let are_flat = rows
+            .iter()
+            .all(|row| matches!(&*row.value, Value::Map(fields) if fields.iter().all(is_single)));
+        let ids = MontyObject::list(
+            rows.iter()
+                .map(|row| MontyObject::int(row.id.0.cast_signed())),
+        );
+        let values = MontyObject::list(rows.iter().map(|row| values::to_python(&row.value)));
+        match some {
+            Some(_) => self
+                .seen
+                .extend(rows.into_iter().map(|row| (row.id, row.value))),
+            None => self.whole = Some(rows),
         }
-        let ids = self
-            .last_read
-            .iter()
-            .map(|row| MontyObject::int(row.id.0.cast_signed()));
-        let rows = self
-            .last_read
-            .iter()
-            .map(|row| values::to_python(&row.value));
         Ok(MontyObject::tuple([
-            MontyObject::list(ids),
-            MontyObject::list(rows),
+            ids,
+            values,
+            MontyObject::bool(are_flat),
         ]))
     }
 
     /// The whole list, once it has been read.
-    pub fn take_whole(&mut self) -> Rows {
-        Rows {
-            items: std::mem::take(&mut self.last_read),
+    pub fn take_whole(&mut self) -> Result<Rows, String> {
+        self.selection()?;
+        Ok(Rows {
+            items: self.whole.take().unwrap_or_default(),
             next_id: RowId(self.rows.next_id),
-        }
+        })
     }
 
     /// Those of the seen rows that the program has changed, with their positions in `objects`.

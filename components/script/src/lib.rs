@@ -28,6 +28,11 @@ use diorama_sdk::{storage, types};
 use crate::program::Program;
 use crate::stored::Stored;
 
+/// A pass is mostly small allocations, which this serves faster than the default allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 thread_local! {
     /// Most calls are for the same program as the one before.
     static LAST_PROGRAM: RefCell<Option<Program>> = const { RefCell::new(None) };

@@ -1,11 +1,13 @@
 //! The tree that a pass is drawing, and the ids of its nodes.
 
-use std::collections::{HashMap, HashSet};
-
 use diorama_sdk::tree::{Fault, Node, NodeId, Role, RowId};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 /// The characters of a label or a row's name that go into an id.
 const ID_TEXT_LENGTH: usize = 120;
+
+/// Room for this many is made at once.
+const USUAL_NODES: usize = 64;
 
 /// A turn of a loop.
 struct Turn {
@@ -19,6 +21,8 @@ pub struct Page {
     nodes: Vec<(usize, Node)>,
     parents: Vec<usize>,
     turns: Vec<Turn>,
+    /// For each loop that is running, the number of turns around it.
+    loops: Vec<usize>,
     id_counts: HashMap<String, usize>,
     /// Rows that are one object, such as equal numbers, are told apart by the order of visits.
     visited: HashSet<(String, RowId)>,
@@ -30,8 +34,9 @@ impl Page {
             nodes: vec![(0, Node::new(Role::World, "").with_id("world"))],
             parents: Vec::new(),
             turns: Vec::new(),
-            id_counts: HashMap::new(),
-            visited: HashSet::new(),
+            loops: Vec::new(),
+            id_counts: HashMap::with_capacity(USUAL_NODES),
+            visited: HashSet::default(),
         }
     }
 
@@ -162,6 +167,22 @@ impl Page {
         });
         let index = self.add(Node::new(Role::Row, ""));
         self.enter(index);
+    }
+
+    pub fn begin_loop(&mut self) {
+        self.loops.push(self.turns.len());
+    }
+
+    /// Leaves the turn of the innermost loop, if it has had one.
+    pub fn end_turn(&mut self) {
+        if self.loops.last() < Some(&self.turns.len()) {
+            self.leave_row();
+        }
+    }
+
+    pub fn end_loop(&mut self) {
+        self.end_turn();
+        self.loops.pop();
     }
 
     pub fn leave_row(&mut self) {

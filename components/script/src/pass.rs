@@ -119,8 +119,14 @@ impl<'a> Pass<'a> {
             ("enter", [index]) => self.page.enter(number(index) as usize),
             ("leave", [index]) => self.page.leave(number(index) as usize),
             ("enter_row", [lists, items, identities]) => {
-                self.enter_row(&text(lists), *items, *identities)
+                self.enter_row(&text(lists), items.items().unwrap_or_default(), *identities)
             }
+            ("begin_loop", []) => self.page.begin_loop(),
+            ("next_row", [lists, items @ .., identities]) => {
+                self.page.end_turn();
+                self.enter_row(&text(lists), items.to_vec(), *identities);
+            }
+            ("end_loop", []) => self.page.end_loop(),
             ("leave_row", []) => self.page.leave_row(),
             ("enter_block", [block]) => {
                 let is_pressed = self.is_pressed();
@@ -198,14 +204,15 @@ impl<'a> Pass<'a> {
             ("compute", [query]) => large::compute(*first, *query)?,
             ("selection", []) => large::to_python(self.variables.large(name)?.selection()?),
             ("read", [rows]) => self.variables.large(name)?.read(large::selection(*rows))?,
-            ("identify", [is_whole, identity, identities]) => {
-                let (identity, identities) =
-                    (values::identity(*identity), values::identities(*identities));
-                self.variables.identify(
-                    name.to_owned(),
-                    is_whole.is_truthy(),
-                    identity,
-                    identities,
+            ("identify", [rows]) => {
+                self.variables.identify(name, values::identities(*rows))?;
+                MontyObject::none()
+            }
+            ("take_over", [list, rows]) => {
+                self.variables.take_over(
+                    name,
+                    values::identity(*list),
+                    values::identities(*rows),
                 )?;
                 MontyObject::none()
             }
@@ -312,8 +319,7 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    fn enter_row(&mut self, lists: &str, items: ObjectRef, identities: ObjectRef) {
-        let items = items.items().unwrap_or_default();
+    fn enter_row(&mut self, lists: &str, items: Vec<ObjectRef>, identities: ObjectRef) {
         let mut candidates = items.iter().zip(values::identities(identities));
         let stored = candidates.find_map(|(item, identity)| {
             // Equal numbers are one object, so a number is a row only of a list that the loop reads.

@@ -23,7 +23,7 @@ struct Variable {
 
 pub struct Variables<'a> {
     state: &'a Stored,
-    /// A large list is among these only once the program has read all of it.
+    /// A large list is among these only once it has been taken over.
     declared: HashMap<String, Variable>,
     large: HashMap<String, Large>,
     rows_by_identity: HashMap<Identity, Vec<(String, RowId)>>,
@@ -117,29 +117,30 @@ impl<'a> Variables<'a> {
     }
 
     /// Learns which objects the program made of the rows that it last read from a large list.
-    pub fn identify(
+    pub fn identify(&mut self, name: &str, identities: Vec<Identity>) -> Result<(), String> {
+        let ids = std::mem::take(&mut self.large(name)?.last_read);
+        self.unindexed
+            .push((name.to_owned(), identities.into_iter().zip(ids).collect()));
+        Ok(())
+    }
+
+    /// Declares a large list that the program has read, so that it is kept as a small one is.
+    pub fn take_over(
         &mut self,
-        name: String,
-        is_whole: bool,
+        name: &str,
         identity: Identity,
         identities: Vec<Identity>,
     ) -> Result<(), String> {
-        let large = self.large(&name)?;
-        let ids = large.last_read.iter().map(|row| row.id);
-        let unindexed = (name.clone(), identities.iter().copied().zip(ids).collect());
-        if is_whole {
-            let before = Slot::Many(Arc::new(large.take_whole()));
-            self.declared.insert(
-                name,
-                Variable {
-                    before,
-                    is_stored: true,
-                    identity,
-                    identities,
-                },
-            );
-        }
-        self.unindexed.push(unindexed);
+        let before = Slot::Many(Arc::new(self.large(name)?.take_whole()?));
+        self.declared.insert(
+            name.to_owned(),
+            Variable {
+                before,
+                is_stored: true,
+                identity,
+                identities,
+            },
+        );
         Ok(())
     }
 

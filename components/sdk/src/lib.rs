@@ -1,5 +1,6 @@
 //! Bindings for writing Diorama plugins in Rust: one module for each kind of plugin, with a trait
-//! to implement and an `export!` macro.
+//! to implement and an `export!` macro. Enable only the feature of your kind: with link-time
+//! optimisation, the imports of every enabled kind end up in the component.
 
 pub use diorama_tree as tree;
 pub use shared::diorama::plugin::{chat, storage, types};
@@ -29,6 +30,7 @@ pub mod wire {
 }
 
 /// Surfaces run programs.
+#[cfg(feature = "surface")]
 pub mod surface {
     wit_bindgen::generate!({
         path: "../../wit",
@@ -46,6 +48,7 @@ pub mod surface {
 }
 
 /// Models continue conversations.
+#[cfg(feature = "model")]
 pub mod model {
     wit_bindgen::generate!({
         path: "../../wit",
@@ -60,6 +63,7 @@ pub mod model {
 }
 
 /// Agents write programs.
+#[cfg(feature = "agent")]
 pub mod agent {
     wit_bindgen::generate!({
         path: "../../wit",
@@ -77,6 +81,7 @@ pub mod agent {
 }
 
 /// Tools reach outside a world.
+#[cfg(feature = "tool")]
 pub mod tool {
     wit_bindgen::generate!({
         path: "../../wit",
@@ -90,6 +95,7 @@ pub mod tool {
 }
 
 /// Painters draw frames.
+#[cfg(feature = "painter")]
 pub mod painter {
     wit_bindgen::generate!({
         path: "../../wit",

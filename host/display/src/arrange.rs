@@ -3,14 +3,18 @@
 use diorama_tree::{Node, Role};
 use egui::{Layout, Rect, Ui, UiBuilder, vec2};
 
+use crate::card::Card;
 use crate::theme::GAP;
 use crate::{WorldView, widgets};
 
 /// The narrowest cell when neighbours are set side by side.
-const MIN_CELL_WIDTH: f32 = 150.0;
+const MIN_CELL_WIDTH: f32 = 136.0;
 
 /// The narrowest column. Columns hold whole groups, which need more room than one field.
 const MIN_COLUMN_WIDTH: f32 = 230.0;
+
+/// How much taller a card is made to match its neighbour.
+const MAX_STRETCH: f32 = 130.0;
 
 /// Nodes that look better beside their like than under it, or closer to it.
 #[derive(PartialEq)]
@@ -106,7 +110,18 @@ impl WorldView {
     /// `fills`, those in a short last line grow to fill it.
     pub(crate) fn grid_ui(&mut self, ui: &mut Ui, nodes: &[&Node], most: usize, fills: bool) {
         let are_keys = nodes.iter().all(|it| it.is(Role::Button));
-        let narrowest = if are_keys { 40.0 } else { MIN_CELL_WIDTH };
+        let is_wide = |node: &Node| {
+            matches!(
+                node.role(),
+                Some(Role::Chart | Role::Table | Role::Checkbox | Role::Form)
+            )
+        };
+        let narrowest = match nodes.iter().flat_map(|it| it.walk()).any(is_wide) {
+            _ if are_keys => 40.0,
+            true if !nodes.iter().all(|it| it.is(Role::Checkbox)) => MIN_COLUMN_WIDTH - 10.0,
+            _ => MIN_CELL_WIDTH,
+        };
+        let fills = fills || nodes.iter().all(|it| it.is(Role::Metric));
         let across =
             (((ui.available_width() + GAP) / (narrowest + GAP)) as usize).clamp(1, most.max(1));
         let gap = if are_keys { 8.0 } else { GAP };
@@ -153,12 +168,14 @@ impl WorldView {
     }
 }
 
-/// One line of cells, as wide as their shares.
+/// One line of cells, as wide as their shares. Cards that end cells are brought level, if they nearly are.
 pub fn cells_ui(ui: &mut Ui, shares: &[f32], gap: f32, mut cell_ui: impl FnMut(usize, &mut Ui)) {
     let line = ui.available_rect_before_wrap();
     let unit = (line.width() - gap * (shares.len() as f32 - 1.0)) / shares.iter().sum::<f32>();
     let (mut left, mut height) = (line.left(), 0.0_f32);
+    let mut cards = Vec::new();
     for (at, share) in shares.iter().enumerate() {
+        Card::take_last(ui);
         let rect =
             Rect::from_x_y_ranges(left.round()..=(left + unit * share).round(), line.y_range());
         let mut cell = ui.new_child(
@@ -169,7 +186,15 @@ pub fn cells_ui(ui: &mut Ui, shares: &[f32], gap: f32, mut cell_ui: impl FnMut(u
         );
         cell_ui(at, &mut cell);
         height = height.max(cell.min_rect().height());
+        cards.extend(
+            Card::take_last(ui).filter(|it| it.rect.bottom() + 1.0 >= cell.min_rect().bottom()),
+        );
         left += unit * share + gap;
     }
+    let bottom = line.top() + height;
+    cards
+        .iter()
+        .filter(|it| bottom - it.rect.bottom() <= MAX_STRETCH)
+        .for_each(|it| it.reach(ui, bottom));
     ui.allocate_space(vec2(line.width(), height));
 }

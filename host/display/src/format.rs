@@ -48,8 +48,15 @@ pub fn with_unit(label: &str, shown: &Value, unit: &str) -> String {
     }
 }
 
-/// The name of a field, or a message, as it starts a line.
+/// The name of a field, or a message, as it starts a line. A word such as pH stays as it is.
 pub fn capitalised(text: &str) -> String {
+    if text
+        .split(' ')
+        .next()
+        .is_some_and(|word| word.contains(char::is_uppercase))
+    {
+        return text.to_owned();
+    }
     let mut characters = text.chars();
     characters
         .next()
@@ -80,9 +87,9 @@ pub fn number(number: f64) -> String {
     )
 }
 
-/// A number with as many decimals as its neighbours in a column.
+/// A number with as many decimals as its neighbours in a column. It is no year, so a thousand is grouped.
 pub fn aligned(number: f64, decimals: usize) -> String {
-    grouped(format!("{number:.decimals$}"), number)
+    grouped(format!("{number:.decimals$}"), number * 10.0)
 }
 
 fn grouped(mut text: String, number: f64) -> String {

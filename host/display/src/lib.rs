@@ -1,6 +1,7 @@
 //! Draws a semantic tree with egui. It holds no truth: all that a person does leaves as actions.
 
 mod arrange;
+mod card;
 pub mod format;
 pub mod icons;
 mod offscreen;

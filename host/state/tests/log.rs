@@ -18,17 +18,17 @@ fn step(cause: Cause, operations: Vec<(&str, Operation)>) -> Step {
         name: name.to_owned(),
         operation,
     };
-    Step {
-        author: Author::User,
-        summary: String::new(),
+    let handler = Handler {
+        name: "test".into(),
+        hash: "0".into(),
+    };
+    Step::by_user(
+        String::new(),
         cause,
-        handler: Handler {
-            name: "test".into(),
-            hash: "0".into(),
-        },
-        moment: Moment::default(),
-        changes: operations.into_iter().map(change).collect(),
-    }
+        handler,
+        Moment::default(),
+        operations.into_iter().map(change).collect(),
+    )
 }
 
 fn first_step() -> Step {
@@ -41,11 +41,8 @@ fn first_step() -> Step {
     )
 }
 
-fn action(continues: bool) -> Cause {
-    Cause::Action {
-        action: Action::set(NodeId("input".into()), Value::None),
-        continues,
-    }
+fn action() -> Cause {
+    Cause::Action(Action::set(NodeId("input".into()), Value::None))
 }
 
 impl File {
@@ -77,10 +74,10 @@ impl File {
     }
 
     fn put(&mut self, number: i64, continues: bool) -> EventId {
-        self.append(step(
-            action(continues),
-            vec![("n", Operation::Put(Value::Int(number)))],
-        ))
+        self.append(Step {
+            continues,
+            ..step(action(), vec![("n", Operation::Put(Value::Int(number)))])
+        })
     }
 
     /// Makes a move and returns the number that is stored there.
@@ -121,7 +118,7 @@ fn every_kind_of_value_is_read_back_the_same() {
     ];
     let mut file = File::new();
     file.append(step(
-        action(false),
+        action(),
         vec![("all", Operation::Put(values.clone().into()))],
     ));
     assert_eq!(file.state().single("all"), Some(&Value::List(values)));
@@ -190,7 +187,7 @@ fn a_writer_that_is_behind_is_refused_even_at_the_same_head() {
     assert_eq!(file.log.head().unwrap().event, stale.event);
     let late = file.log.append(
         stale.generation,
-        &[step(action(false), Vec::new())],
+        &[step(action(), Vec::new())],
         &State::default(),
     );
     assert!(matches!(late, Err(Error::Conflict)));
@@ -201,7 +198,7 @@ fn after_any_moves_every_step_has_its_state_and_lies_on_a_branch() {
     let mut random = fastrand::Rng::with_seed(7);
     let mut file = File::new();
     let mut expected = vec![(
-        file.append(step(action(false), vec![("rows", Operation::StartRows)])),
+        file.append(step(action(), vec![("rows", Operation::StartRows)])),
         file.state(),
     )];
     for turn in 0..400_u64 {
@@ -219,14 +216,11 @@ fn after_any_moves_every_step_has_its_state_and_lies_on_a_branch() {
                     .unwrap()
                     .1
                     .clone();
-                let row = |value| Row {
-                    id: RowId(turn + 1),
-                    value: Value::Int(value),
-                };
+                let row = |value| Row::new(RowId(turn + 1), Value::Int(value));
                 let mut operations = vec![("rows", Operation::InsertRow(0, row(0)))];
                 operations
                     .extend((0..9).map(|_| ("rows", Operation::UpdateRow(row(random.i64(..))))));
-                let step = step(action(false), operations);
+                let step = step(action(), operations);
                 state.apply(&step.changes).unwrap();
                 expected.push((file.append(step), state));
                 continue;

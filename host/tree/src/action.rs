@@ -24,6 +24,8 @@ pub enum Refusal {
     NotAnInput(String),
     #[error("`{0}` can be set, not clicked")]
     NotAButton(String),
+    #[error("`{label}` is behind the dialog `{dialog}`; clicking a dialog closes it")]
+    Covered { label: String, dialog: String },
     #[error("`{0}` is disabled")]
     Disabled(String),
     #[error("`{label}` cannot be pressed yet: {problems}")]
@@ -67,6 +69,24 @@ impl Node {
     /// What has this id or, failing that, this exact label, and can be acted on. A table also
     /// answers to the name of its list. Where several share the label, `is_click` says which is meant.
     pub fn control(&self, target: &str, is_click: bool) -> Result<&Self, Refusal> {
+        let dialog = self
+            .walk()
+            .filter(|it| it.is(Role::Dialog) && it.property("open").is_true())
+            .last();
+        match dialog.map(|dialog| (dialog, dialog.target(target, is_click))) {
+            Some((dialog, Err(Refusal::Unknown { .. }))) => match self.target(target, is_click)? {
+                timer if timer.is(Role::Timer) => Ok(timer),
+                covered => Err(Refusal::Covered {
+                    label: covered.name().to_owned(),
+                    dialog: dialog.label.clone(),
+                }),
+            },
+            Some((_, found)) => found,
+            None => self.target(target, is_click),
+        }
+    }
+
+    fn target(&self, target: &str, is_click: bool) -> Result<&Self, Refusal> {
         if let Some(node) = self.targets().find(|node| node.id.0 == target) {
             return Ok(node);
         }

@@ -120,13 +120,13 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         group: CONTROLS,
         signature: "button(label, primary=None, submits=None)",
-        summary: "A button. Returns `True` for the run in which it is pressed.",
+        summary: "A button. Returns `True` for the run in which it is pressed. Unless `primary` says otherwise, it is filled if it stands alone or submits a form.",
         native: Some(controls::button),
     },
     Function {
         group: OUTPUTS,
         signature: "title(text)",
-        summary: "The name of the world, shown large.",
+        summary: "The name of the world or of a page, shown large.",
         native: Some(outputs::title),
     },
     Function {
@@ -156,7 +156,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         group: OUTPUTS,
         signature: "code(text, language=None)",
-        summary: "Code, highlighted if `language` is Python, Rust, C, C++, SQL, shell, JSON, TOML or YAML.",
+        summary: "Code, highlighted if `language` is Python, Rust, C, C++, SQL, shell, JSON, TOML or YAML, and otherwise plain.",
         native: Some(outputs::code),
     },
     Function {
@@ -288,7 +288,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         group: LAYOUT,
         signature: "dialog(title, open=None)",
-        summary: "A window over the page, opened by `go(title)` or, if `open` is given, while that is true.",
+        summary: "A window over the page, opened by `go(title)`. With `open`, it shows while that is true, and only the program can close it.",
         native: Some(layout::dialog),
     },
     Function {

@@ -11,9 +11,9 @@ mod numbers;
 mod outputs;
 mod tables;
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use monty_types::{CallArgs, MontyObject};
 
 use self::arguments::Arguments;

@@ -15,9 +15,13 @@ pub fn add(pass: &mut Pass, node: Node) -> Returned {
 
 pub fn title(pass: &mut Pass, arguments: &Arguments) -> Returned {
     let text = arguments.label("text")?;
+    let page = pass.page.inside(Role::Page).unwrap_or(0);
+    let is_title = |(_, node): &(usize, Node)| {
+        node.is(Role::Heading) && *node.property("level") == Value::Int(1)
+    };
+    let is_first = !pass.page.nodes()[page..].iter().any(is_title);
     let world = pass.page.node_mut(0);
-    let is_first = world.label.is_empty();
-    if is_first {
+    if world.label.is_empty() {
         world.label = text.clone();
     }
     let level = Value::Int(if is_first { 1 } else { 2 });

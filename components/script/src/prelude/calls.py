@@ -4,7 +4,32 @@ import datetime as _datetime
 from typing import Any as _Any
 
 from .core import _identities, _known, _Layout
-from .host import _host_canvas, _host_card, _host_draw_circle, _host_columns, _host_date, _host_dialog, _host_draw_text, _host_expander, _host_form, _host_grid, _host_leave, _host_draw_line, _host_metric, _host_multiselect, _host_page, _host_draw_path, _host_radio, _host_draw_rect, _host_require, _host_select, _host_sidebar, _host_table, _host_tabs, _host_time
+from .host import (
+    _host_canvas,
+    _host_card,
+    _host_columns,
+    _host_date,
+    _host_dialog,
+    _host_draw_circle,
+    _host_draw_line,
+    _host_draw_path,
+    _host_draw_rect,
+    _host_draw_text,
+    _host_expander,
+    _host_form,
+    _host_grid,
+    _host_leave,
+    _host_metric,
+    _host_multiselect,
+    _host_page,
+    _host_radio,
+    _host_require,
+    _host_select,
+    _host_sidebar,
+    _host_table,
+    _host_tabs,
+    _host_time,
+)
 
 
 class _Page:
@@ -138,7 +163,10 @@ def _formatted(form: str, value: _Any) -> str:
         return ("-" if round(value, digits) < 0 else "") + form + format(abs(value), f",.{digits}f")
     if form == "%":
         return format(value, ".1%").replace(".0%", "%")
-    return form.format(value) if "{" in form else format(value, form)
+    if "{" not in form:
+        return format(value, form)
+    has_sign = form[0] in "$€£¥₹" and value < 0
+    return "-" + form.format(-value) if has_sign else form.format(value)
 
 
 def _formatted_metric(

@@ -3,7 +3,20 @@
 import datetime as _datetime
 from typing import Any as _Any
 
-from .host import _host_declare, _host_enter, _host_enter_block, _host_enter_row, _host_failed, _host_keep, _host_leave, _host_leave_block, _host_leave_row, _host_refuse, _host_stored, _host_wrote
+from .host import (
+    _host_declare,
+    _host_enter,
+    _host_enter_block,
+    _host_enter_row,
+    _host_failed,
+    _host_keep,
+    _host_leave,
+    _host_leave_block,
+    _host_leave_row,
+    _host_refuse,
+    _host_stored,
+    _host_wrote,
+)
 
 _declared: set[str] = set()
 # Rows are known by `id()`, which a freed row could pass on to a new one.
@@ -11,7 +24,10 @@ _held: list[list[_Any]] = []
 _raised_in_block: list[BaseException] = []
 _watched: dict[str, _Any] = {}
 
-_CROSSING = (str, int, float, list, dict, tuple, _datetime.date, _datetime.datetime)
+# A program may have an `id` of its own.
+_id = id
+
+_CROSSING = (str, int, float, list, dict, tuple, _datetime.date, _datetime.datetime, _datetime.time)
 _LOOKALIKES = ("Counter", "defaultdict", "deque", "OrderedDict")
 
 
@@ -162,6 +178,11 @@ def _sum(terms: _Any) -> _Any:
     exact = fsum(terms)
     cents = round(exact, 2) + 0.0
     return cents if abs(exact - cents) <= fsum(map(abs, terms)) * 2.0**-52 else exact
+
+
+def _next(items: _Any, *default: _Any) -> _Any:
+    """Monty makes a list of a generator expression."""
+    return next(iter(items), *default)
 
 
 def _delete(items: _Any, key: _Any) -> None:

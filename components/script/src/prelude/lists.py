@@ -6,8 +6,20 @@ The translation lets a `_Rows` reach only the functions here, and puts `_whole` 
 from typing import Any as _Any
 
 from .calls import _labelled_last, _picked, _ui_table
-from .core import _check, _declared, _held, _identities, _keep, _known
-from .host import _host_append, _host_check_rows, _host_compute, _host_identify, _host_is_under_press, _host_keep_rows, _host_pick, _host_read, _host_selection, _host_table
+from .core import _check, _declared, _identities, _keep, _known
+from .host import (
+    _host_append,
+    _host_check_rows,
+    _host_compute,
+    _host_identify,
+    _host_is_under_press,
+    _host_keep_rows,
+    _host_pick,
+    _host_read,
+    _host_selection,
+    _host_table,
+    _host_take_over,
+)
 
 _large: dict[str, _Any] = {}
 # For each large list, the Python objects of those rows that the program has seen, by row id.
@@ -21,6 +33,10 @@ class _Rows:
         self.name = name
         self.selection = selection
         self.items: _Any = None
+        # For a whole list of flat records: its rows as they were read, and a copy of each. While the
+        # rows equal their copies, the host's list is still the one to ask, and nothing need go back.
+        self.read: _Any = None
+        self.copies: _Any = None
 
 
 def _large_state(name: str) -> _Rows:
@@ -34,40 +50,73 @@ def _whole(rows: _Any) -> _Any:
     if not isinstance(rows, _Rows):
         return rows
     if rows.items is None:
-        ids, copies = _host_read(rows.name, rows.selection)
+        ids, fresh, are_flat = _host_read(rows.name, rows.selection)
         seen = _seen[rows.name]
-        rows.items = [seen.setdefault(row_id, copy) for row_id, copy in zip(ids, copies)]
-        _host_identify(rows.name, rows.selection is None, id(rows.items), _identities(rows.items))
-        _held.append(list(rows.items))
+        rows.items = [seen.setdefault(row_id, row) for row_id, row in zip(ids, fresh)]
+        rows.read = list(rows.items)
+        _host_identify(rows.name, _identities(rows.items))
+        if rows.selection is None and are_flat:
+            rows.copies = [row.copy() for row in fresh]
+        elif rows.selection is None:
+            _take_over(rows)
     return rows.items
+
+
+def _take_over(rows: _Rows) -> None:
+    """From here on, a large list is kept as a small one is."""
+    rows.copies = None
+    _host_take_over(rows.name, id(rows.items), _identities(rows.read))
+
+
+def _is_as_stored(rows: _Rows) -> bool:
+    """Whether the host's form of a whole list has all that the program did to it."""
+    if rows.items is None:
+        seen = _seen[rows.name]
+        return not (seen and _host_check_rows(rows.name, list(seen), list(seen.values())))
+    if rows.copies is not None and rows.items != rows.copies:
+        _take_over(rows)
+    return rows.copies is not None
 
 
 def _selection(rows: _Any) -> _Any:
     """The host's selection for these rows, unless Python holds a newer form of them."""
-    if not isinstance(rows, _Rows) or rows.items is not None or _large[rows.name].items is not None:
+    if not isinstance(rows, _Rows) or (rows.selection and rows.items is not None):
         return None
-    seen = _seen[rows.name]
-    if seen and _host_check_rows(rows.name, list(seen), list(seen.values())):
-        return None
-    return rows.selection or _host_selection(rows.name)
+    return (
+        (rows.selection or _host_selection(rows.name)) if _is_as_stored(_large[rows.name]) else None
+    )
 
 
 def _keep_large(name: str, value: _Any) -> None:
-    if value is _large[name] and value.items is None:
-        rows = list(_seen[name].values())
-        for position in _host_keep_rows(name, list(_seen[name]), rows):
-            _check(name, rows[position])
+    rows = _large[name]
+    if value is rows and rows.items is None:
+        seen = list(_seen[name].values())
+        for position in _host_keep_rows(name, list(_seen[name]), seen):
+            _check(name, seen[position])
+    elif _whole(value) is _whole(rows) and _is_as_stored(rows):
+        _host_keep_rows(name, [], [])
     else:
-        _whole(_large[name])
+        if rows.copies is not None:
+            _take_over(rows)
         _keep(name, _whole(value))
 
 
 def _append(rows: _Any, row: _Any) -> None:
-    if isinstance(rows, _Rows) and rows.selection is None and rows.items is None:
+    is_list = isinstance(rows, _Rows) and rows.selection is None
+    if is_list and (rows.items is None or (rows.copies is not None and _is_flat(row))):
         _check(rows.name, row)
         _seen[rows.name][_host_append(rows.name, row)] = row
-    else:
-        _whole(rows).append(row)
+        if rows.items is None:
+            return
+        rows.read.append(row)
+        rows.copies.append(row.copy())
+    _whole(rows).append(row)
+
+
+def _is_flat(row: _Any) -> bool:
+    return type(row) is dict and not any(
+        isinstance(it, (list, dict, set, tuple)) for it in row.values()
+    )
 
 
 def _length(rows: _Any) -> _Any:
@@ -113,8 +162,8 @@ def _pushed(rows: _Any, native: _Any, in_python: _Any) -> _Any:
     if _selection(rows):
         try:
             return native(rows)
-        except Exception:
-            pass
+        except Exception:  # noqa: BLE001 - Python then gives the result, or raises its own error.
+            return in_python(_whole(rows))
     return in_python(_whole(rows))
 
 
@@ -163,7 +212,9 @@ def _ui_average(rows: _Any, field: _Any = None) -> _Any:
     return _measure("average", rows, field)
 
 
-def _ui_group(rows: _Any, by: str, field: _Any = None, how: _Any = None, period: _Any = None) -> _Any:
+def _ui_group(
+    rows: _Any, by: str, field: _Any = None, how: _Any = None, period: _Any = None
+) -> _Any:
     return _compute(rows, ["group", by, period, how, field])
 
 

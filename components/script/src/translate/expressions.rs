@@ -193,6 +193,7 @@ impl Translator<'_> {
         }
         let callee = match name {
             "datetime" => "_datetime.datetime",
+            "next" => "_next",
             "sum"
                 if call.arguments.len() == 1
                     && !call.arguments.args.iter().any(Expr::is_starred_expr) =>

@@ -14,9 +14,23 @@ impl Translator<'_> {
         if !self.draws_controls(&each.body) {
             self.header(statement, header, None, place);
             self.body(&each.body, place.deeper());
-        } else if each.target.is_name_expr() {
-            self.header(statement, header, None, place);
-            self.keyword_clause(&format!("with _Row({row}):"), &each.body, place.deeper());
+        } else if each.target.is_name_expr() && each.orelse.is_empty() {
+            // The usual loop takes one call into Rust for each turn, where `_Row` takes two.
+            let (inside, item) = (
+                place.deeper(),
+                row.split_once(", ").map_or("None", |(_, item)| item),
+            );
+            self.emit(place.depth, 0, "_host_begin_loop()");
+            self.emit(place.depth, 0, "try:");
+            self.header(statement, header, None, inside);
+            self.emit(
+                inside.depth + 1,
+                0,
+                &format!("_host_next_row({row}, [_id({item})])"),
+            );
+            self.body(&each.body, inside.deeper());
+            self.emit(place.depth, 0, "finally:");
+            self.emit(inside.depth, 0, "_host_end_loop()");
         } else {
             // The row may be the very tuple that the loop takes apart.
             let (line, source) = (self.line(each.start()), self.expression(&each.iter));

@@ -95,10 +95,10 @@ impl Translator<'_> {
         );
         let total = if verb == "sum" { "_sum" } else { "" };
         let in_python = format!("{total}([({}) {in_python}])", self.expression(element));
-        let kind = match comprehension {
-            Expr::SetComp(_) => "set",
-            Expr::Generator(_) if verb == "values" => "iter",
-            _ => "",
+        let kind = if comprehension.is_set_comp_expr() {
+            "set"
+        } else {
+            ""
         };
         Some(format!(
             "({kind}(_pushed({handle}, lambda _rows: {native}, lambda _rows: {in_python})))"

@@ -6,7 +6,7 @@ use super::Context;
 
 pub async fn run(context: &Context) -> Result<()> {
     let functions = context.host.functions().await?;
-    context.print("# Functions\n\nThis page is the output of `diorama functions`. Every control also takes the keywords `disabled`, `help` and, in a form, `required`.")?;
+    context.print("# Functions\n\nThis page is the output of `diorama functions`. Every control also takes the keywords `disabled`, `help` and `required`, which holds back a form.")?;
     for group in functions.chunk_by(|a, b| a.group == b.group) {
         context.print(format_args!(
             "\n## {}\n\n| function | |\n|---|---|",

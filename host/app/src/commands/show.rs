@@ -1,7 +1,7 @@
 //! `diorama show` and `diorama source`.
 
 use anyhow::Result;
-use diorama_tree::{Node, Role, Value};
+use diorama_tree::{Node, Role, RowId, Value};
 
 use super::{Context, one_line};
 use crate::cli::Place;
@@ -47,9 +47,22 @@ fn outline(node: &Node, depth: usize, lines: &mut Vec<String>) {
             )
         }
         (Some(Role::Table | Role::Canvas), Value::List(items)) => {
-            let numbered = (1..)
-                .zip(items)
-                .map(|(number, row)| format!("{number:>2}. {row}"));
+            let selected = RowId::all_in(node.property("selected"));
+            let mark = |at: usize| {
+                if node
+                    .rows()
+                    .get(at)
+                    .is_some_and(|row| selected.contains(&row.id))
+                {
+                    " (selected)"
+                } else {
+                    ""
+                }
+            };
+            let numbered = items
+                .iter()
+                .enumerate()
+                .map(|(at, row)| format!("{:>2}. {row}{}", at + 1, mark(at)));
             rows.extend(numbered.take(LISTED_ROWS));
         }
         (Some(Role::Page | Role::Dialog), _) if !node.property("open").is_true() => {
@@ -60,6 +73,13 @@ fn outline(node: &Node, depth: usize, lines: &mut Vec<String>) {
         }
         (_, Value::None) => {}
         (_, value) => line += format!(": {value} {}", node.property("unit")).trim_end(),
+    }
+    if let Some(change) = ["change_text", "change"]
+        .map(|it| node.property(it))
+        .into_iter()
+        .find(|it| **it != Value::None)
+    {
+        line += &format!(" (change: {change})");
     }
     let more = node
         .rows()

@@ -11,19 +11,60 @@ macro_rules! examples {
     };
 }
 
-pub const SHELVES: &[(&str, &[Example])] = &[(
-    "Everyday tools",
-    examples! {
-        "Budget": "budget.py",
-        "Tasks": "tasks.py",
-        "Mortgage": "mortgage.py",
-        "Habits": "habits.py",
-        "Unit converter": "unit-converter.py",
-        "Quiz": "quiz.py",
-    },
-)];
+pub const SHELVES: &[(&str, &[Example])] = &[
+    (
+        "Everyday tools",
+        examples! {
+            "Budget": "budget.py",
+            "Inventory": "inventory.py",
+            "Lab log": "lab-log.py",
+            "Tasks": "tasks.py",
+            "Habits": "habits.py",
+            "Stopwatch": "stopwatch.py",
+            "Mortgage": "mortgage.py",
+            "Unit converter": "unit-converter.py",
+        },
+    ),
+    (
+        "Prototypes",
+        examples! {
+            "Shop": "shop.py",
+            "Sign-up": "sign-up.py",
+        },
+    ),
+    (
+        "Creative tools",
+        examples! {
+            "Sketchpad": "sketchpad.py",
+            "Spirograph": "spirograph.py",
+            "Palette": "palette.py",
+        },
+    ),
+    (
+        "Lessons",
+        examples! {
+            "Projectile motion": "projectile.py",
+            "Quiz": "quiz.py",
+        },
+    ),
+    (
+        "Games",
+        examples! {
+            "Snake": "snake.py",
+            "Minesweeper": "minesweeper.py",
+        },
+    ),
+];
 
-pub const SEVEN_GUIS: &[Example] = examples! {};
+pub const SEVEN_GUIS: &[Example] = examples! {
+    "Counter": "7guis/counter.py",
+    "Temperature converter": "7guis/temperature.py",
+    "Flight booker": "7guis/flight-booker.py",
+    "Timer": "7guis/timer.py",
+    "CRUD": "7guis/crud.py",
+    "Circle drawer": "7guis/circle-drawer.py",
+    "Cells": "7guis/cells.py",
+};
 
 pub fn all() -> impl Iterator<Item = &'static Example> {
     SHELVES

@@ -22,7 +22,7 @@ pub fn import_ui(
     worker: &mut Worker,
 ) -> Option<Choice> {
     let mut choice = None;
-    let modal = Modal::new(Id::unique("import")).frame(theme::card(ui).inner_margin(20)).show(ui.ctx(), |ui| {
+    let modal = Modal::new(Id::unique("import")).backdrop_color(theme::palette(ui).shade()).frame(theme::card(ui).inner_margin(20)).show(ui.ctx(), |ui| {
         ui.set_width((ui.ctx().content_rect().width() - 80.0).min(640.0));
         let name = offer.path.file_name().unwrap_or_default().display();
         ui.add(egui::Label::new(theme::strong(format!("Import {name}"), 18.0)).truncate());

@@ -21,27 +21,17 @@ pub enum Outcome {
 
 impl Palette {
     pub fn ui(&mut self, ui: &Ui, mut entries: Vec<Entry>) -> Outcome {
-        let query = self.query.to_lowercase();
-        entries.retain(|entry| {
-            entry.command != Command::Palette
-                && query
-                    .split_whitespace()
-                    .all(|word| entry.name.to_lowercase().contains(word))
-        });
-        entries.sort_by_key(|entry| !entry.name.to_lowercase().starts_with(&query));
         let presses =
             |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize;
         let moved = presses(Key::ArrowDown) - presses(Key::ArrowUp);
-        self.cursor = self
-            .cursor
-            .saturating_add_signed(moved)
-            .min(entries.len().saturating_sub(1));
-        let mut chosen = (presses(Key::Enter) > 0).then_some(self.cursor);
+        let is_entered = presses(Key::Enter) > 0;
+        let mut chosen = None;
 
         let (id, screen) = (Id::unique("palette"), ui.ctx().content_rect());
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
         let modal = Modal::new(id)
             .area(area)
+            .backdrop_color(theme::palette(ui).shade())
             .frame(theme::card(ui).inner_margin(10))
             .show(ui.ctx(), |ui| {
                 ui.set_width((screen.width() - 60.0).min(520.0));
@@ -55,10 +45,20 @@ impl Palette {
                 if !field.has_focus() {
                     field.request_focus();
                 }
-                if field.changed() {
-                    self.cursor = 0;
-                    ui.ctx().request_repaint();
-                }
+                // Only now, since the last letters and Enter may come in one frame.
+                let query = self.query.to_lowercase();
+                entries.retain(|entry| {
+                    entry.command != Command::Palette
+                        && query
+                            .split_whitespace()
+                            .all(|word| entry.name.to_lowercase().contains(word))
+                });
+                entries.sort_by_key(|entry| !entry.name.to_lowercase().starts_with(&query));
+                let from = if field.changed() { 0 } else { self.cursor };
+                self.cursor = from
+                    .saturating_add_signed(moved)
+                    .min(entries.len().saturating_sub(1));
+                chosen = is_entered.then_some(self.cursor);
                 if entries.is_empty() {
                     ui.label(theme::caption(ui, "  Nothing has those words."));
                 }

@@ -49,7 +49,7 @@ fn actions_run_in_the_order_given_and_all_or_none() {
     for (bad, complaint) in [
         (["--click", "Missing"], "`button:Add`"),
         (["--set", "Step=ten"], "takes a number"),
-        (["--set", "Add=1"], "is a button"),
+        (["--set", "Add=1"], "clicked, not set"),
         (["--click", "Step"], "is an input"),
         (["--set", "Step"], "TARGET=VALUE"),
     ] {

@@ -2,7 +2,13 @@
 #![cfg(test)]
 
 mod command_line;
+mod controls;
+mod data;
 mod failures;
+mod gallery;
+mod panels;
 mod real_window;
+mod seven_guis;
 mod support;
+mod user;
 mod window;

@@ -1,20 +1,10 @@
 //! The binary in a real window, on an X server of the test's own, driven by xdotool.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use crate::failures::without_drivers;
-use crate::support::{Desk, SMALL_MODEL, eventually, refused};
-
-/// A process that is killed when the test ends.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use crate::support::{Desk, Running, SMALL_MODEL, eventually, refused};
 
 struct Screen {
     display: String,

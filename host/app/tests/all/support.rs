@@ -21,6 +21,16 @@ if button("Add"):
 metric("Count", count)
 "#;
 
+/// A process that is killed when the test ends.
+pub struct Running(pub std::process::Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
 pub struct Desk(TempDir);
 
 impl Desk {
@@ -61,6 +71,23 @@ impl Desk {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::write(self.path(name), content).unwrap();
+        self.path(name)
+    }
+
+    /// The rows of the first list of `w.world`.
+    pub fn rows(&self) -> Json {
+        let state: Json = self.run(&["state", "w.world", "--json"]).parse().unwrap();
+        state
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["row_ids"].is_array())
+            .unwrap()["value"]
+            .clone()
     }
 
     pub fn home(&self) -> Home {

@@ -1,80 +1,11 @@
-//! The window through egui_kittest: widgets are found by their accessible labels.
+//! Typing, undo, saving and requests in the window.
 
-use diorama::window::{Request, Window};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, vec2};
-use egui_kittest::Harness;
-use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::kittest::Queryable;
 
-use crate::support::{COUNTER, Desk, SMALL_MODEL, eventually};
-
-struct User<'a>(Harness<'a, Option<Window>>);
-
-impl User<'_> {
-    fn start(desk: &Desk, first: Option<Request>) -> Self {
-        let harness = Harness::builder()
-            .with_size(vec2(1100.0, 1000.0))
-            .with_step_dt(0.02);
-        let window_ui = |ui: &mut egui::Ui, window: &mut Option<Window>| {
-            window.iter_mut().for_each(|it| it.window_ui(ui))
-        };
-        let mut harness = harness.build_ui_state(window_ui, None);
-        *harness.state_mut() =
-            Some(Window::new(&harness.ctx, desk.home(), SMALL_MODEL.to_owned(), first).unwrap());
-        let mut user = Self(harness);
-        user.settle();
-        user
-    }
-
-    fn open(desk: &Desk) -> Self {
-        Self::start(desk, Some(Request::Open(desk.path("w.world"))))
-    }
-
-    fn until(&mut self, what: &str, has_happened: impl Fn(&Harness<Option<Window>>) -> bool) {
-        eventually(what, || {
-            self.0.step();
-            has_happened(&self.0)
-        });
-    }
-
-    fn settle(&mut self) {
-        self.until("the window settles", |harness| {
-            harness.state().as_ref().unwrap().is_settled()
-        });
-        self.0.run_steps(3);
-    }
-
-    fn click(&mut self, role: Role, label: &str) {
-        self.0.get_by_role_and_label(role, label).click();
-        self.settle();
-    }
-
-    fn choose(&mut self, menu: &str, option: &str) {
-        self.click(Role::ComboBox, menu);
-        self.0.get_by_label(option).click();
-        self.settle();
-    }
-
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.0.key_press_modifiers(modifiers, key);
-        self.settle();
-    }
-
-    /// Replaces the text of a box, one character in each frame.
-    fn type_into(&mut self, label: &str, text: &str) {
-        self.click(Role::TextInput, label);
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        for character in text.chars() {
-            self.0.get_by_label(label).type_text(&character.to_string());
-            self.0.step();
-        }
-        self.settle();
-    }
-
-    fn value(&self, label: &str) -> String {
-        self.0.get_by_label(label).value().unwrap()
-    }
-}
+use crate::support::{COUNTER, Desk};
+use crate::user::User;
 
 #[test]
 fn a_world_computes_is_undone_by_key_and_survives_closing() {
@@ -119,7 +50,7 @@ fn typing_that_is_not_yet_saved_is_saved_on_closing() {
 fn each_drag_of_a_slider_is_one_undo_step() {
     let desk = Desk::with("slider('Size', 0, 100, 0)");
     let mut user = User::open(&desk);
-    let rail = user.0.get_by_role(Role::Slider).rect();
+    let rail = user.0.get_by_role_and_label(Role::Slider, "Size").rect();
     let mut drag = |from: f32, to: f32| {
         let at = |share: f32| rail.left_center() + vec2(rail.width() * share, 0.0);
         user.0.drag_at(at(from));
@@ -163,25 +94,6 @@ fn tabs_menus_and_checkboxes_work() {
 }
 
 #[test]
-fn the_history_list_goes_back_and_forks() {
-    let desk = Desk::with(COUNTER);
-    let mut user = User::open(&desk);
-    user.click(Role::Button, "Add");
-    user.click(Role::Button, "Add");
-    user.click(Role::Button, "Step 2: Press Add");
-    assert_eq!(user.value("Count"), "1");
-    user.click(Role::Button, "Redo");
-    user.click(Role::Button, "Fork");
-    user.click(Role::Button, "Add");
-    assert_eq!(
-        (user.value("Branch"), user.value("Count")),
-        ("fork-1".into(), "3".into())
-    );
-    user.choose("Branch", "main");
-    assert_eq!(user.value("Count"), "2");
-}
-
-#[test]
 fn the_window_draws_while_a_guest_spins_and_lives_on() {
     let desk = Desk::with(&format!(
         "{COUNTER}if button('Spin'):\n    count = 99\n    while True: pass"
@@ -191,14 +103,7 @@ fn the_window_draws_while_a_guest_spins_and_lives_on() {
     user.0.run_steps(5);
     assert!(!user.0.state().as_ref().unwrap().is_settled());
     user.settle();
-    assert!(
-        user.0
-            .get_by_role(Role::Alert)
-            .accesskit_node()
-            .label()
-            .unwrap()
-            .contains("never ends")
-    );
+    assert!(user.message(Role::Alert).contains("never ends"));
     user.click(Role::Button, "Add");
     assert_eq!(user.value("Count"), "1");
     assert!(user.0.query_by_role(Role::Alert).is_none());
@@ -207,28 +112,21 @@ fn the_window_draws_while_a_guest_spins_and_lives_on() {
 #[test]
 fn an_example_opens_without_a_model_and_is_found_again() {
     let desk = Desk::new();
-    let mut user = User::start(&desk, None);
+    let mut user = User::start(&desk, Vec::new());
     user.click(Role::Button, "Open Tasks");
     user.click(Role::CheckBox, "Repot the fern");
     assert!(desk.path("home/worlds/tasks.world").exists() && !desk.path("home/models").exists());
-    user.click(Role::Button, "New");
-    user.click(Role::Button, "tasks");
+    user.press(Modifiers::COMMAND, Key::W);
+    user.click(Role::Button, "Open tasks");
     assert_eq!(user.value("Done"), "3");
 }
 
 #[test]
 fn a_request_shows_controls_as_they_are_written_and_can_be_cancelled() {
     let desk = Desk::new().with_model();
-    let mut user = User::start(&desk, None);
+    let mut user = User::start(&desk, Vec::new());
     user.click(Role::Button, "Create");
-    assert!(
-        user.0
-            .get_by_role(Role::Alert)
-            .accesskit_node()
-            .label()
-            .unwrap()
-            .contains("request is empty")
-    );
+    assert!(user.message(Role::Alert).contains("request is empty"));
 
     let words = "volume of a box from its length, width and height";
     user.type_into("Request", words);
@@ -244,6 +142,6 @@ fn a_request_shows_controls_as_they_are_written_and_can_be_cancelled() {
     );
 
     user.click(Role::Button, "Create");
-    user.0.get_by_label("Change");
+    user.0.get_by_label("Edit");
     assert_eq!(desk.home().worlds().len(), 1);
 }

@@ -21,6 +21,7 @@ pub struct Palette {
     pub on_accent: Color32,
     /// The accent where it has to be read against the canvas.
     pub link: Color32,
+    pub info: Color32,
     pub danger: Color32,
     pub warning: Color32,
     pub success: Color32,
@@ -44,6 +45,7 @@ pub const LIGHT: Palette = Palette {
     on_accent: rgb(0xFFFFFF),
     danger: rgb(0xB42318),
     link: rgb(0x4F46E5),
+    info: rgb(0x1D5FBF),
     warning: rgb(0x9A5B00),
     success: rgb(0x14753C),
     is_dark: false,
@@ -62,6 +64,7 @@ pub const DARK: Palette = Palette {
     on_accent: rgb(0x14142B),
     danger: rgb(0xFF9B90),
     link: rgb(0xA5A7FB),
+    info: rgb(0x8CBCFF),
     warning: rgb(0xF5C064),
     success: rgb(0x6FD79B),
     is_dark: true,
@@ -127,6 +130,11 @@ impl Palette {
         palette
     }
 
+    /// What lies over all that is behind a dialog.
+    pub fn shade(&self) -> Color32 {
+        Color32::from_black_alpha(if self.is_dark { 130 } else { 60 })
+    }
+
     /// A faint ground for text of this colour.
     pub fn wash_of(&self, color: Color32) -> Color32 {
         self.surface
@@ -153,7 +161,11 @@ impl Palette {
             .min_by_key(|at| distance(colors[*at]))
             .unwrap_or(0);
         colors.swap(0, nearest);
-        colors[0] = self.accent;
+        colors[0] = if contrast(self.accent, self.surface) >= 2.5 {
+            self.accent
+        } else {
+            self.link
+        };
         colors[index % colors.len()]
     }
 }

@@ -147,6 +147,17 @@ impl<'a> Scale<'a> {
         }
     }
 
+    /// A label on an axis that covers `span`.
+    fn short_label(&self, x: f64, span: f64) -> String {
+        let label = self.label(x);
+        match label.parse::<jiff::civil::Date>() {
+            Ok(date) if matches!(self, Self::Dates) => date
+                .strftime(if span < 330.0 { "%-d %b" } else { "%b %Y" })
+                .to_string(),
+            _ => label,
+        }
+    }
+
     fn label(&self, x: f64) -> String {
         match self {
             Self::Numbers => format::number(x),
@@ -184,8 +195,8 @@ fn thinned(places: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
 }
 
 /// Marks at multiples of 1, 2 or 5 times a power of ten, at most about `most` of them.
-fn round_marks((low, high): (f64, f64), most: f64) -> Vec<GridMark> {
-    let rough = (high - low) / most;
+fn round_marks((low, high): (f64, f64), most: f64, are_whole: bool) -> Vec<GridMark> {
+    let rough = ((high - low) / most).max(f64::from(are_whole));
     let unit = 10_f64.powf(rough.log10().floor());
     let step = [1.0, 2.0, 5.0]
         .iter()
@@ -225,6 +236,13 @@ fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, kind: 
     if series.len() > 1 {
         legend_ui(ui, series);
     }
+    let are_whole = move |part: fn(&(&Value, f64)) -> Option<f64>| {
+        series
+            .iter()
+            .flat_map(|it| &it.points)
+            .filter_map(part)
+            .all(|it| it.fract() == 0.0)
+    };
     let small = theme::font(ui, 12.0, false);
     ui.style_mut()
         .text_styles
@@ -239,8 +257,10 @@ fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, kind: 
     };
     let mut plot = Plot::new(id(node))
         .height(HEIGHT - (ui.cursor().top() - top))
-        .y_grid_spacer(|input| round_marks(input.bounds, 6.0))
-        .x_grid_spacer(move |input| round_marks(input.bounds, across))
+        .y_grid_spacer(|input| round_marks(input.bounds, 6.0, are_whole(|(_, y)| Some(*y))))
+        .x_grid_spacer(move |input| {
+            round_marks(input.bounds, across, are_whole(|(x, _)| x.as_number()))
+        })
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
@@ -255,7 +275,7 @@ fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, kind: 
         .grid_spacing(20.0..=120.0)
         .x_axis_label(format::capitalised(&node.property("x").to_string()))
         .y_axis_label(format::capitalised(&node.property("y").to_string()))
-        .x_axis_formatter(|mark, _| scale.label(mark.value))
+        .x_axis_formatter(|mark, range| scale.short_label(mark.value, range.end() - range.start()))
         .y_axis_formatter(|mark, _| format::number(mark.value))
         .label_formatter(move |hovered| match hovered {
             HoverPosition::NearDataPoint {
@@ -275,7 +295,12 @@ fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, kind: 
     if !matches!(scale, Scale::Numbers) {
         let sampled = longest.points.iter().take(MARKED_POINTS).enumerate();
         let widest = sampled
-            .map(|(at, (x, _))| scale.label(scale.place(at, x)).chars().count())
+            .map(|(at, (x, _))| {
+                scale
+                    .short_label(scale.place(at, x), f64::MAX)
+                    .chars()
+                    .count()
+            })
             .max()
             .unwrap_or(0);
         let fitting =

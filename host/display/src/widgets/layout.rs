@@ -6,6 +6,7 @@ use egui::{Align, Button, Layout, Sense, Stroke, Ui, WidgetInfo, vec2};
 
 use super::{id, problem_ui, titled_card_ui};
 use crate::WorldView;
+use crate::card::Card;
 use crate::icons::Icon;
 use crate::theme::{self, GAP};
 
@@ -67,43 +68,38 @@ pub fn expander_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     let is_open = ui
         .data(|data| data.get_temp(id(node)))
         .unwrap_or(node.property("open").is_true());
-    theme::card(ui)
-        .inner_margin(egui::Margin::symmetric(16, 12))
-        .show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            let heading = ui.horizontal(|ui| {
-                if is_open { Icon::Down } else { Icon::Right }.ui(ui, theme::palette(ui).muted);
-                ui.add(
-                    egui::Label::new(theme::strong(&node.label, 15.0))
-                        .selectable(false)
-                        .truncate(),
-                );
-            });
-            let rect = heading.response.rect.with_max_x(ui.max_rect().right());
-            let response = ui.interact(rect.expand(8.0), id(node), Sense::click());
-            response
-                .widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &node.label));
-            ui.ctx()
-                .accesskit_node_builder(response.id, |it| it.set_expanded(is_open));
-            theme::focus_ring(ui, &response, rect.expand(2.0), 5.0);
-            if response.clicked() {
-                ui.data_mut(|data| data.insert_temp(id(node), !is_open));
-                ui.ctx().request_repaint();
-            }
-            if is_open {
-                ui.add_space(4.0);
-                view.nodes_ui(ui, &node.children);
-                ui.add_space(4.0);
-            }
+    Card::ui(ui, egui::Margin::symmetric(16, 12), |ui| {
+        let heading = ui.horizontal(|ui| {
+            if is_open { Icon::Down } else { Icon::Right }.ui(ui, theme::palette(ui).muted);
+            ui.add(
+                egui::Label::new(theme::strong(&node.label, 15.0))
+                    .selectable(false)
+                    .truncate(),
+            );
         });
+        let rect = heading.response.rect.with_max_x(ui.max_rect().right());
+        let response = ui.interact(rect.expand(8.0), id(node), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &node.label));
+        ui.ctx()
+            .accesskit_node_builder(response.id, |it| it.set_expanded(is_open));
+        theme::focus_ring(ui, &response, rect.expand(2.0), 5.0);
+        if response.clicked() {
+            ui.data_mut(|data| data.insert_temp(id(node), !is_open));
+            ui.ctx().request_repaint();
+        }
+        if is_open {
+            ui.add_space(4.0);
+            view.nodes_ui(ui, &node.children);
+            ui.add_space(4.0);
+        }
+    });
 }
 
-/// A form says what is missing only once someone has tried to submit it. It needs no card of its
-/// own inside another frame.
+/// A form says what is missing only once someone has tried to submit it.
 pub fn form_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     let submit = node.walk().find(|it| it.property("submits").is_true());
     let around = std::mem::replace(&mut view.submit, submit.cloned());
-    let mut contents_ui = |ui: &mut Ui| {
+    let contents_ui = |ui: &mut Ui| {
         view.nodes_ui(ui, &node.children);
         if submit.is_some_and(|it| view.refused.contains(&it.id)) {
             node.property("problems")
@@ -112,17 +108,10 @@ pub fn form_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
                 .for_each(|it| problem_ui(ui, &it.to_string()));
         }
     };
-    let is_framed = ui
-        .stack()
-        .iter()
-        .any(|it| it.frame().fill == theme::palette(ui).surface && it.frame().stroke.width > 0.0);
     let builder = egui::UiBuilder::new()
         .accessibility_role(Role::Form)
         .accessibility_label(&node.label);
-    ui.scope_builder(builder, |ui| match is_framed && node.label.is_empty() {
-        true => contents_ui(ui),
-        false => titled_card_ui(ui, node, contents_ui),
-    });
+    ui.scope_builder(builder, |ui| titled_card_ui(ui, node, contents_ui));
     view.submit = around;
 }
 

@@ -4,6 +4,7 @@ use diorama_tree::{Node, Value};
 use egui::Ui;
 
 use super::label_ui;
+use crate::card::Card;
 use crate::icons::Icon;
 use crate::{format, theme};
 
@@ -16,8 +17,7 @@ pub fn metric_ui(ui: &mut Ui, node: &Node) {
         (_, Value::None) => "–".to_owned(),
         (Value::None, value) | (value, _) => format::with_unit(&node.label, value, &unit),
     };
-    theme::card(ui).show(ui, |ui| {
-        ui.set_width(ui.available_width());
+    Card::single_ui(ui, 16.into(), |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let label = label_ui(ui, node);
         let fitting = ui.available_width() / (text.chars().count() as f32 * CHARACTER_WIDTH);
@@ -40,7 +40,9 @@ fn change_ui(ui: &mut Ui, node: &Node, unit: &str) {
         (Value::None, Value::Text(text)) => text.clone(),
         (Value::None, value) | (value, _) => format::with_unit(&node.label, value, unit),
     };
-    let is_fall = text.starts_with(['-', '−']);
+    let is_fall = change
+        .as_number()
+        .map_or(text.starts_with(['-', '−']), |it| it < 0.0);
     let is_rise = change
         .as_number()
         .map_or(text.starts_with('+'), |it| it > 0.0);

@@ -25,6 +25,7 @@ pub mod world;
 use diorama_tree::{Node, Role};
 use egui::{Id, Label, Response, RichText, Ui};
 
+use crate::card::Card;
 use crate::{WorldView, theme};
 
 pub fn node_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
@@ -128,16 +129,19 @@ fn label_and_value_ui(ui: &mut Ui, node: &Node, value: &str) -> Response {
         .0
 }
 
-/// A card as wide as there is room, under the node's label if it has one.
+/// A card under the node's label, if it has one. Only a group is framed inside another frame.
 fn titled_card_ui(ui: &mut Ui, node: &Node, contents: impl FnOnce(&mut Ui)) {
-    theme::card(ui).show(ui, |ui| {
-        ui.set_width(ui.available_width());
+    let titled_ui = |ui: &mut Ui| {
         if !node.label.is_empty() {
             ui.label(theme::strong(&node.label, 15.0));
             ui.add_space(4.0);
         }
         contents(ui);
-    });
+    };
+    match node.is(Role::Card) {
+        true => Card::ui(ui, 16.into(), titled_ui),
+        false => Card::single_ui(ui, 16.into(), titled_ui),
+    }
 }
 
 /// What stands in a table or a chart that has nothing to show.

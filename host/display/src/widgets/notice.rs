@@ -13,7 +13,7 @@ fn color(palette: &Palette, node: &Node) -> Option<Color32> {
         "success" => palette.success,
         "warning" => palette.warning,
         "error" => palette.danger,
-        _ => theme::color(node.property("kind")).unwrap_or(palette.link),
+        _ => theme::color(node.property("kind")).unwrap_or(palette.info),
     })
 }
 
@@ -45,7 +45,7 @@ pub fn alert_ui(ui: &mut Ui, node: &Node) {
     message_ui(
         ui,
         icon,
-        color(&palette, node).unwrap_or(palette.link),
+        color(&palette, node).unwrap_or(palette.info),
         &node.value.to_string(),
     );
 }

@@ -17,6 +17,8 @@ pub fn rating_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
         whole(&view.shown(node, |_| false)),
         whole(node.property("max")),
     );
+    // Stars that cannot be changed are there to be read.
+    ui.set_opacity(1.0);
     label_ui(ui, node);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;

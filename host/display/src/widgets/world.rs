@@ -3,8 +3,8 @@
 use diorama_tree::{Node, Role};
 use egui::accesskit::Role as Accessible;
 use egui::{
-    Align, Color32, Frame, Key, Layout, Margin, Modifiers, Rect, ScrollArea, Sense, Stroke,
-    StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+    Align, Frame, Key, Layout, Margin, Modifiers, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui,
+    UiBuilder, WidgetInfo, pos2, vec2,
 };
 
 use super::{id, image, layout};
@@ -99,18 +99,13 @@ pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
         ui.add_space(MARGIN);
     });
     if let Some(dialog) = dialog {
-        ui.painter().rect_filled(
-            area,
-            radius,
-            Color32::from_black_alpha(if palette.is_dark { 150 } else { 80 }),
-        );
+        ui.painter().rect_filled(area, radius, palette.shade());
         view.placed.clear();
         let height = dialog_ui(view, ui, dialog, area, last_dialog != view.places[1]);
-        ui.add_space(
-            (top + height + 5.0 * MARGIN - ui.cursor().top())
-                .max(0.0)
-                .min(if view.waits { f32::MAX } else { 0.0 }),
-        );
+        // A picture is as tall as the world, and must have room for the dialog too.
+        if view.waits {
+            ui.add_space((top + height + 5.0 * MARGIN - ui.cursor().top()).max(0.0));
+        }
     }
     picking_ui(view, ui, tree);
 }
@@ -134,6 +129,7 @@ fn contents_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
             .children
             .split_at(usize::from(tree.children[0].is(Role::Heading)));
         view.nodes_ui(ui, title);
+        ui.add_space(GAP - ui.spacing().item_spacing.y);
         side_ui(view, ui);
         ui.add_space(GAP - ui.spacing().item_spacing.y);
         view.nodes_ui(ui, rest);
@@ -187,7 +183,11 @@ fn dialog_ui(view: &mut WorldView, ui: &mut Ui, dialog: &Node, area: Rect, is_ne
         ui.add_space(4.0);
         ScrollArea::vertical()
             .content_margin(Margin::symmetric(0, 4))
-            .show(ui, |ui| view.nodes_ui(ui, &dialog.children));
+            .show(ui, |ui| {
+                ui.scope_builder(crate::card::inside(), |ui| {
+                    view.nodes_ui(ui, &dialog.children)
+                })
+            });
     });
     if let Some(first) = dialog
         .controls()

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use diorama_session::{Input, Origin, World};
+use diorama_session::{Error, Input, Origin, World};
 use diorama_tree::{Role, Value};
 
 use crate::support::{wait, world};
@@ -25,21 +25,26 @@ async fn use_all_controls(world: &mut World) {
                 Some(Role::TextInput) if control.value == "".into() => Some("Sample".into()),
                 _ => continue,
             };
-            if world
-                .tree()
-                .await
-                .unwrap()
+            let tree = world.tree().await.unwrap();
+            if tree
                 .control(&control.id.0, value.is_none())
+                .and_then(|it| it.action(value.as_ref()))
                 .is_ok()
             {
                 let input = Input {
                     value,
                     ..Input::click(&control.id.0)
                 };
-                world
-                    .stage(input)
-                    .await
-                    .unwrap_or_else(|error| panic!("{error}\n{}", world.program()));
+                // A `require` refuses a press in its own words, and names no line.
+                if let Err(error) = world.stage(input).await {
+                    let is_required =
+                        matches!(&error, Error::ActionFailed { fault, .. } if fault.line.is_none());
+                    assert!(
+                        is_required && world.program().contains("require("),
+                        "{error}\n{}",
+                        world.program()
+                    );
+                }
                 assert_eq!(
                     world.tree().await.unwrap().first_error(),
                     None,
@@ -54,13 +59,14 @@ async fn use_all_controls(world: &mut World) {
 
 #[test]
 fn the_example_worlds_work() {
-    let files: Vec<_> = Path::new(ROOT)
-        .join("examples")
-        .read_dir()
-        .unwrap()
+    let entries = ["examples", "examples/7guis"]
+        .iter()
+        .flat_map(|folder| Path::new(ROOT).join(folder).read_dir().unwrap());
+    let files: Vec<_> = entries
         .map(|it| it.unwrap().path())
+        .filter(|it| it.is_file())
         .collect();
-    assert!(files.len() >= 6);
+    assert!(files.len() >= 15);
     for file in files {
         let tested = world(&read(file));
         wait(use_all_controls(&mut tested.open()));
@@ -69,13 +75,18 @@ fn the_example_worlds_work() {
 
 #[test]
 fn the_examples_that_the_model_learns_from_work() {
-    let library = ["fixed", "new", "edit"]
+    let library = ["fixed", "new", "edit", "data"]
         .map(|name| read(format!("components/builder/examples/{name}.txt")))
         .concat();
     let entries: Vec<_> = library.split("### ").skip(1).collect();
     assert!(entries.len() > 80);
     for entry in entries {
-        let mut programs = entry.split_once('\n').unwrap().1.split("\n---\n");
+        let mut programs = entry
+            .split_once("\n===\n")
+            .or(entry.split_once('\n'))
+            .unwrap()
+            .1
+            .split("\n---\n");
         let tested = world(programs.next().unwrap());
         let mut world = tested.open();
         wait(use_all_controls(&mut world));

@@ -14,7 +14,7 @@ fn a_gesture_is_merged_until_saved_and_is_one_undo_step_after() {
     let tested = world(LIST);
     let mut world = tested.open();
     let typed = |text, gesture| Input {
-        gesture: Some(Gesture(gesture)),
+        gesture: Some(Gesture::Replacing(gesture)),
         ..Input::set("text-input:Name", text)
     };
     wait(async {

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use diorama_session::{Error, Home, Host, Input, Move, Origin, Unobserved, World};
+use diorama_session::{
+    Dataset, Error, Home, Host, Imported, Input, Move, Origin, Placement, Unobserved, World,
+};
 use diorama_tree::{Node, Role};
 use serde_json::Value as Json;
 use tempfile::TempDir;
@@ -74,7 +76,42 @@ impl Tested {
     }
 
     pub fn edit(&self, program: &str) -> Result<(), Error> {
-        wait(self.open().edit(Origin::Program(program.to_owned())))
+        wait(self.open().edit(Origin::Program(program.to_owned()))).map(drop)
+    }
+
+    /// The message with which an action is refused.
+    pub fn refusal(&self, input: Input) -> String {
+        self.act(input).unwrap_err().to_string()
+    }
+
+    /// The rows of a list, as the program sees them.
+    pub fn rows(&self, list: &str) -> Json {
+        let values = wait(self.open().values(None)).unwrap();
+        values
+            .state
+            .rows(list)
+            .unwrap()
+            .items
+            .iter()
+            .map(|row| row.value.to_json(usize::MAX))
+            .collect()
+    }
+
+    /// Writes a file beside the world.
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path.with_file_name(name);
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn import(
+        &self,
+        csv: &str,
+        list: &str,
+        placement: Option<Placement>,
+    ) -> Result<Imported, Error> {
+        let data = Dataset::read(&self.file("rows.csv", csv), &Default::default())?;
+        wait(self.open().import(&data, list, placement))
     }
 
     pub fn go(&self, to: Move) {
@@ -105,6 +142,14 @@ impl Tested {
     pub fn texts(&self) -> Json {
         self.values(Role::Text)
     }
+}
+
+/// Whether a file has this text anywhere in its bytes.
+pub fn file_holds(path: &std::path::Path, text: &str) -> bool {
+    std::fs::read(path)
+        .unwrap()
+        .windows(text.len())
+        .any(|it| it == text.as_bytes())
 }
 
 impl Drop for Tested {

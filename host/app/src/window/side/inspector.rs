@@ -2,7 +2,7 @@
 
 use diorama_display::{format, theme};
 use diorama_session::{EventId, Part, Values, count};
-use diorama_tree::{Node, NodeId, Slot};
+use diorama_tree::{Node, NodeId, Slot, Value};
 use egui::{Button, CollapsingHeader, Label, Popup, RichText, ScrollArea, Sense, Ui, vec2};
 
 use crate::window::{Request, Worker};
@@ -148,16 +148,38 @@ fn slot_ui(ui: &mut Ui, name: &str, slot: &Slot) {
         .default_open(true)
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
+            let fields = |row: &Value| {
+                row.entries()
+                    .iter()
+                    .map(|(field, _)| field.to_string())
+                    .collect::<Vec<_>>()
+            };
+            let usual = rows
+                .first()
+                .map(|row| fields(&row.value))
+                .unwrap_or_default();
+            if !usual.is_empty() {
+                ui.add(Label::new(theme::caption(ui, usual.join(" · "))).truncate());
+            }
             ScrollArea::vertical()
                 .id_salt(name)
                 .max_height(8.5 * LINE_HEIGHT)
                 .auto_shrink([false, true])
                 .show_rows(ui, 22.0, rows.len(), |ui, visible| {
                     for row in &rows[visible] {
-                        let text = RichText::new(
-                            format!("{:.600}", row.value.to_string()).replace('\n', " "),
-                        )
-                        .size(13.0);
+                        let cells: Vec<_> = row
+                            .value
+                            .entries()
+                            .iter()
+                            .map(|(_, cell)| cell.to_string())
+                            .collect();
+                        let text = if !usual.is_empty() && fields(&row.value) == usual {
+                            cells.join(" · ")
+                        } else {
+                            row.value.to_string()
+                        };
+                        let text =
+                            RichText::new(format!("{text:.600}").replace('\n', " ")).size(13.0);
                         ui.horizontal(|ui| ui.add(Label::new(text).truncate()));
                     }
                 });

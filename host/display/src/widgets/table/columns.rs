@@ -41,11 +41,7 @@ impl Column {
                 .collect();
             let mut column = Self {
                 name: name.to_owned(),
-                title: if name.contains(char::is_uppercase) {
-                    name.to_owned()
-                } else {
-                    format::capitalised(&name.replace('_', " "))
-                },
+                title: format::capitalised(&name.replace('_', " ")),
                 decimals: counts
                     .and_then(|counts| counts.into_iter().max())
                     .map(|most| if matches!(most, 1 | 2) { 2 } else { 0 }),
@@ -71,8 +67,8 @@ impl Column {
         let mut columns: Vec<_> = table.columns().map(column).collect();
         for at in 1..columns.len() {
             if columns[at - 1].decimals.is_some() && columns[at].decimals.is_none() {
-                columns[at - 1].end_margin += 16.0;
-                columns[at - 1].natural_width += 16.0;
+                columns[at - 1].end_margin += 24.0;
+                columns[at - 1].natural_width += 24.0;
             }
         }
         columns
@@ -100,7 +96,9 @@ impl Column {
         match (cell.as_number(), self.decimals) {
             _ if self.is_naming => cell.to_string(),
             (Some(number), Some(decimals))
-                if decimals > format::decimals(&natural) && !natural.contains('e') =>
+                if decimals > 0
+                    && decimals >= format::decimals(&natural)
+                    && !natural.contains('e') =>
             {
                 format::aligned(number, decimals)
             }

@@ -15,6 +15,7 @@ use egui::{
 use self::body::{Body, Editing, ROW_HEIGHT};
 use self::columns::Column;
 use super::{empty_ui, id};
+use crate::card::Card;
 use crate::icons::Icon;
 use crate::{Interaction, WorldView, format, theme};
 
@@ -50,73 +51,61 @@ pub fn table_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     if view.is_current() {
         state.search = node.property("search").to_string();
     }
-    theme::card(ui)
-        .inner_margin(Margin::symmetric(8, 10))
-        .show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.allocate_ui_with_layout(
-                vec2(ui.available_width(), 28.0),
-                Layout::right_to_left(Align::Center),
-                |ui| tools_ui(view, ui, node, &mut state.search),
+    Card::single_ui(ui, Margin::symmetric(8, 10), |ui| {
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), 28.0),
+            Layout::right_to_left(Align::Center),
+            |ui| tools_ui(view, ui, node, &mut state.search),
+        );
+        if node.rows().is_empty() || state.columns.is_empty() {
+            return empty_ui(
+                ui,
+                if state.search.is_empty() {
+                    "Nothing here yet"
+                } else {
+                    "No row matches the search"
+                },
             );
-            if node.rows().is_empty() || state.columns.is_empty() {
-                return empty_ui(
-                    ui,
-                    if state.search.is_empty() {
-                        "Nothing here yet"
-                    } else {
-                        "No row matches the search"
-                    },
-                );
+        }
+        let spare = if node.property("editable").is_true() {
+            DELETE_WIDTH
+        } else {
+            0.0
+        };
+        let widths = Column::widths(&state.columns, ui.available_width() - spare);
+        ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+        ScrollArea::horizontal().id_salt(id(node)).show(ui, |ui| {
+            ui.set_width(widths.iter().sum::<f32>() + spare);
+            headings_ui(view, ui, node, &state.columns, &widths);
+            Body {
+                view,
+                node,
+                state: &mut state,
+                widths: &widths,
             }
-            let spare = if node.property("editable").is_true() {
-                DELETE_WIDTH
-            } else {
-                0.0
-            };
-            let widths = Column::widths(&state.columns, ui.available_width() - spare);
-            ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-            ScrollArea::horizontal().id_salt(id(node)).show(ui, |ui| {
-                ui.set_width(widths.iter().sum::<f32>() + spare);
-                headings_ui(view, ui, node, &state.columns, &widths);
-                Body {
-                    view,
-                    node,
-                    state: &mut state,
-                    widths: &widths,
-                }
-                .ui(ui);
-            });
-            if let Some(Editing {
-                problem: Some(problem),
-                ..
-            }) = &state.editing
-            {
-                ui.add_space(6.0);
-                ui.label(
-                    RichText::new(format!("  Enter {problem}, or press Esc"))
-                        .size(12.0)
-                        .color(theme::palette(ui).danger),
-                );
-            }
+            .ui(ui);
         });
+        if let Some(Editing {
+            problem: Some(problem),
+            ..
+        }) = &state.editing
+        {
+            ui.add_space(6.0);
+            ui.label(
+                RichText::new(format!("  Enter {problem}, or press Esc"))
+                    .size(12.0)
+                    .color(theme::palette(ui).danger),
+            );
+        }
+    });
     view.tables.insert(node.id.clone(), state);
 }
 
 /// Laid out from right to left.
 fn tools_ui(view: &mut WorldView, ui: &mut Ui, node: &Node, search: &mut String) {
-    let menu = Icon::More.button_ui(ui, &format!("Menu of {}", node.name()), 28.0, false);
-    Popup::menu(&menu).show(|ui| {
-        ui.spacing_mut().button_padding = vec2(10.0, 6.0);
-        if ui.button("Export rows…").clicked() {
-            view.ask(Interaction::Export(node.id.clone()));
-        }
-        if let Some(list) = node.property("list").as_text()
-            && ui.button("Import rows…").clicked()
-        {
-            view.ask(Interaction::Import(list.to_owned()));
-        }
-    });
+    if !node.is_disabled() {
+        menu_ui(view, ui, node);
+    }
     let all = node
         .property("unsearched")
         .as_number()
@@ -168,6 +157,21 @@ fn tools_ui(view: &mut WorldView, ui: &mut Ui, node: &Node, search: &mut String)
             ))
             .truncate(),
         );
+    });
+}
+
+fn menu_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
+    let menu = Icon::More.button_ui(ui, &format!("Menu of {}", node.name()), 28.0, false);
+    Popup::menu(&menu).show(|ui| {
+        ui.spacing_mut().button_padding = vec2(10.0, 6.0);
+        if ui.button("Export rows…").clicked() {
+            view.ask(Interaction::Export(node.id.clone()));
+        }
+        if let Some(list) = node.property("list").as_text()
+            && ui.button("Import rows…").clicked()
+        {
+            view.ask(Interaction::Import(list.to_owned()));
+        }
     });
 }
 
