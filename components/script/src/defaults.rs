@@ -13,7 +13,7 @@ use crate::stored::Stored;
 use crate::translate::Variant;
 
 /// The empty value of a type: what an old row gets for a field that the program works out.
-pub fn neutral(value: &Value) -> Value {
+fn neutral(value: &Value) -> Value {
     match value {
         Value::Bool(_) => Value::Bool(false),
         Value::Int(_) => Value::Int(0),
@@ -40,7 +40,13 @@ fn is_lacking(state: &Stored, list: &str, field: &str) -> bool {
     }
 }
 
-pub fn fill(program: &mut Program, state: &Stored, moment: Moment) -> Result<Vec<Change>, Fault> {
+/// With `invents`, a field whose type has no empty value, such as a date, gets that of a new row.
+pub fn fill(
+    program: &mut Program,
+    state: &Stored,
+    moment: Moment,
+    invents: bool,
+) -> Result<Vec<Change>, Fault> {
     let fields = program.translation(state)?.fields.clone();
     let lacking: Vec<_> = fields
         .iter()
@@ -55,10 +61,12 @@ pub fn fill(program: &mut Program, state: &Stored, moment: Moment) -> Result<Vec
     program.run(Variant::Defaults, &untouched, moment, &[], &mut pass)?;
     let mut by_list: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (number, (list, field)) in lacking {
+        let (value, is_default) = pass.defaults.remove(&number).unwrap_or_default();
+        let is_kept = is_default || (invents && neutral(&value) == Value::None);
         by_list
             .entry(list)
             .or_default()
-            .push((field, pass.defaults.remove(&number).unwrap_or_default()));
+            .push((field, if is_kept { value } else { neutral(&value) }));
     }
     let mut changes = Vec::new();
     for (list, defaults) in by_list {

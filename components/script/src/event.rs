@@ -42,15 +42,21 @@ pub fn variables(
 
 pub fn adopt(
     program: &mut Program,
-    mut state: Stored,
+    state: Stored,
     moment: Moment,
 ) -> Result<(Vec<Change>, Node), Fault> {
-    let mut changes = defaults::fill(program, &state, moment)?;
-    changes.extend(shown::forget(&state));
-    state.apply(&changes)?;
     let mut event = Event { program, moment };
-    let drawn = event.draw(&state, &[])?;
-    event.settle(changes, state, drawn)
+    let mut start = |invents| {
+        let mut changes = defaults::fill(event.program, &state, moment, invents)?;
+        changes.extend(shown::forget(&state));
+        let after = state.after(&changes)?;
+        Ok::<_, Fault>((event.draw(&after, &[])?, changes, after))
+    };
+    let (drawn, changes, after) = match start(false)? {
+        (drawn, changes, _) if !drawn.errors.is_empty() && !changes.is_empty() => start(true)?,
+        started => started,
+    };
+    event.settle(changes, after, drawn)
 }
 
 pub fn handle(

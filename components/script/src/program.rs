@@ -55,7 +55,7 @@ impl Program {
                 Entry::Vacant(form) => {
                     let mut translation = translate(&self.source, &form.key().0, &form.key().1)?;
                     let code = std::mem::take(&mut translation.code);
-                    let inputs = vec!["_wanted".to_owned()];
+                    let inputs = ["_wanted", "_draws"].map(str::to_owned).into();
                     let run = MontyRun::new(code, "world.py", inputs, CompileOptions::default())
                         .map_err(|exception| fault(&translation, &exception))?;
                     form.insert((translation, run))
@@ -81,7 +81,11 @@ impl Program {
         };
         let print = || PrintWriter::Disabled;
         let run = run.clone().with_os_policy(policy(moment));
-        let mut progress = run.start(vec![wanted], ResourceTracker::new(limits), print());
+        let mut progress = run.start(
+            vec![wanted, MontyObject::bool(pass.needs_outputs())],
+            ResourceTracker::new(limits),
+            print(),
+        );
         loop {
             progress = match progress.map_err(|exception| fault(translation, &exception))? {
                 RunProgress::Complete(_) => return Ok(()),

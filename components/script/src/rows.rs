@@ -1,8 +1,10 @@
 //! Works out the row operations that turn a stored list into what the program left.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use diorama_sdk::tree::{Operation, Row, RowId, Rows, Value};
+
+use foldhash::{HashMap, HashMapExt};
 
 use crate::values::Identity;
 

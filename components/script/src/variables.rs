@@ -1,9 +1,11 @@
 //! State variables during a pass: what each started as, and what the program made of it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use diorama_sdk::tree::{Change, Operation, RowId, Slot, Value};
+use foldhash::{HashMap, HashMapExt};
+use monty_types::unstable::{self, MontyNode};
 use monty_types::{MontyObject, ObjectRef};
 
 use crate::large::Large;
@@ -19,6 +21,38 @@ struct Variable {
     /// The Python object, and those of the rows in `before`.
     identity: Identity,
     identities: Vec<Identity>,
+}
+
+impl Variable {
+    /// A variable's final value, in which `...` stands for a row that is as it was.
+    fn stored_form(
+        &self,
+        name: &str,
+        value: ObjectRef,
+        identities: &[Identity],
+    ) -> Result<Value, String> {
+        let is_known = |item: &ObjectRef| matches!(unstable::node(*item), MontyNode::Ellipsis);
+        let (Some(before), Some(items)) = (
+            self.before.rows(),
+            value.items().filter(|items| items.iter().any(is_known)),
+        ) else {
+            return values::to_stored(name, value);
+        };
+        let old: HashMap<_, _> = self.identities.iter().zip(&before.items).collect();
+        let form = |(item, identity): (ObjectRef, _)| match old
+            .get(identity)
+            .filter(|_| is_known(&item))
+        {
+            Some(row) => Ok((*row.value).clone()),
+            None => values::to_stored(name, item),
+        };
+        items
+            .into_iter()
+            .zip(identities)
+            .map(form)
+            .collect::<Result<_, _>>()
+            .map(Value::List)
+    }
 }
 
 pub struct Variables<'a> {
@@ -232,7 +266,10 @@ impl<'a> Variables<'a> {
         };
         let mut operations = Vec::new();
         let mut written = Vec::new();
-        match (&variable.before, values::to_stored(name, value)?) {
+        match (
+            &variable.before,
+            variable.stored_form(name, value, identities)?,
+        ) {
             (Slot::Many(before), Value::List(items)) => {
                 let own = own_rows
                     .iter()

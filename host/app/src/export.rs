@@ -15,8 +15,17 @@ pub struct Export {
     pub at: Option<EventId>,
     pub table: Option<String>,
     pub with_data: bool,
-    pub overwrites: bool,
+    pub overwrites: Overwriting,
     pub picture: Picture,
+}
+
+/// Which files may be written over. A world never is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overwriting {
+    Nothing,
+    /// The one that a file dialog has asked about, and not the pictures of further pages.
+    Chosen,
+    All,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -51,7 +60,7 @@ impl Export {
             at: None,
             table: None,
             with_data: true,
-            overwrites: false,
+            overwrites: Overwriting::Nothing,
             picture: Picture::default(),
         }
     }
@@ -62,7 +71,7 @@ impl Export {
         if has_ending(path, "world") {
             world.share(path, self.at, self.with_data).await?;
             let what = if self.with_data {
-                "with its data, and without its history"
+                "with every field of the variables that its program names, and without its history"
             } else {
                 "without its data or its history"
             };
@@ -131,9 +140,13 @@ impl Export {
 
     /// Each file appears whole or not at all.
     fn write(&self, files: Vec<(PathBuf, Vec<u8>)>) -> Result<()> {
+        let may_go = |path: &Path| {
+            self.overwrites == Overwriting::All
+                || (self.overwrites == Overwriting::Chosen && path == self.path)
+        };
         if let Some((path, _)) = files
             .iter()
-            .find(|(path, _)| !self.overwrites && path.symlink_metadata().is_ok())
+            .find(|(path, _)| !may_go(path) && path.symlink_metadata().is_ok())
         {
             bail!(
                 "{} already exists and was left as it is; choose another name, or pass --force",

@@ -201,6 +201,12 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// The name and the cells of a column of numbers. As codes, `1.10` and `1.1` differ.
+    pub fn written_numbers(&self) -> Option<(String, Vec<String>)> {
+        let cells = || self.cells().map(|it| it.text.clone()).collect();
+        matches!(self.content, Content::Numbers(_)).then(|| (self.name.to_owned(), cells()))
+    }
+
     pub fn values(
         &self,
         options: &Options,

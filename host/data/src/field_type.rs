@@ -69,6 +69,24 @@ impl FieldType {
         }
     }
 
+    pub fn refuses(self, cell: &Value) -> bool {
+        match (self, cell) {
+            (Self::Bool, Value::Text(_)) => true,
+            (Self::Int | Self::Float | Self::Decimal, Value::Text(text)) => {
+                text.parse::<f64>().is_err()
+            }
+            _ => false,
+        }
+    }
+
+    pub fn plural(self) -> &'static str {
+        if self == Self::Bool {
+            "true or false"
+        } else {
+            "numbers"
+        }
+    }
+
     /// The value in this type, or as it is if that would change its meaning.
     pub fn adopt(self, value: &Value) -> Value {
         self.convert(value).unwrap_or_else(|| value.clone())
@@ -83,6 +101,11 @@ impl FieldType {
             (Self::Text, _) => value.to_string().into(),
             (_, Value::Text(text)) if text.is_empty() => Value::None,
             (Self::Bool, Value::Int(flag @ (0 | 1))) => Value::Bool(*flag == 1),
+            (Self::Bool, Value::Text(text)) => Value::Bool(match text.to_lowercase().as_str() {
+                "yes" | "y" | "true" | "x" | "on" => true,
+                "no" | "n" | "false" | "off" => false,
+                _ => return None,
+            }),
             (Self::Int, Value::Float(number)) if is_whole(*number) => Value::Int(*number as i64),
             (Self::Float, Value::Int(number)) if is_whole(*number as f64) => {
                 Value::Float(*number as f64)

@@ -128,7 +128,11 @@ impl Grid {
             .iter()
             .map(|column| column.values(options, &evidence, &mut notes))
             .collect::<Result<_, _>>()?;
-        Ok(Table::new(names, values, notes))
+        let written = columns.iter().filter_map(Column::written_numbers).collect();
+        Ok(Table {
+            written,
+            ..Table::new(names, values, notes)
+        })
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Merge {
     pub missing: Vec<String>,
     /// The positions in `rows` that the list already holds, judged by the fields that both have.
     pub duplicates: Vec<usize>,
+    /// The first text in a field that holds numbers or flags, where it would spoil sums and tests.
+    pub misfit: Option<String>,
 }
 
 /// A field of the merged rows.
@@ -72,11 +74,21 @@ pub fn merge(
             });
         }
     }
-    merge.rows = table
-        .rows
-        .iter()
-        .map(|row| fit(row, &table.columns, &fields))
+    merge.rows = (0..table.rows.len())
+        .map(|at| fit(table, at, &fields))
         .collect();
+    merge.misfit = merge.rows.iter().enumerate().find_map(|(at, row)| {
+        let (field, (_, cell)) = fields
+            .iter()
+            .zip(row.entries())
+            .find(|(field, (_, cell))| field.kind.refuses(cell))?;
+        Some(format!(
+            "row {} has `{cell}` for `{}`, which holds {} in the list",
+            at + 1,
+            field.name,
+            field.kind.plural()
+        ))
+    });
 
     let own_fields = fields[..own.len()].iter().enumerate();
     let shared: Vec<_> = own_fields.filter(|(_, it)| it.column.is_some()).collect();
@@ -155,11 +167,20 @@ fn letters_and_digits(name: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
-fn fit(row: &Value, columns: &[String], fields: &[Field]) -> Value {
+fn fit(table: &Table, at: usize, fields: &[Field]) -> Value {
     let value = |field: &Field| match field.column {
-        Some(position) => field
-            .kind
-            .adopt(field_at(row, position, &columns[position])),
+        Some(position) => {
+            let column = &table.columns[position];
+            match (field.kind == FieldType::Text)
+                .then(|| table.written.get(column))
+                .flatten()
+            {
+                Some(cells) => cells[at].as_str().into(),
+                None => field
+                    .kind
+                    .adopt(field_at(&table.rows[at], position, column)),
+            }
+        }
         None => field.kind.neutral(),
     };
     Value::record(fields.iter().map(|field| (field.name, value(field))))

@@ -12,6 +12,8 @@ pub struct Table {
     pub rows: Vec<Value>,
     /// Short things that the user should be told, such as which lines were left out.
     pub notes: Vec<String>,
+    /// The cells of each column of numbers as they were written, in case a list takes them as text.
+    pub(crate) written: HashMap<String, Vec<String>>,
 }
 
 impl Table {
@@ -29,6 +31,7 @@ impl Table {
             columns,
             rows,
             notes,
+            written: HashMap::new(),
         }
     }
 }

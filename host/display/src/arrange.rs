@@ -68,9 +68,8 @@ impl WorldView {
         in_flow(nodes, &mut flow);
         let mut is_under_heading = true;
         for run in flow.chunk_by(|a, b| kinship(a).is_some() && kinship(a) == kinship(b)) {
-            if !std::ptr::eq(run[0], flow[0])
-                && !(is_under_heading && run[0].property("caption").is_true())
-            {
+            let is_subtitle = is_under_heading && run[0].property("caption").is_true();
+            if !std::ptr::eq(run[0], flow[0]) && !is_subtitle {
                 ui.add_space(GAP - ui.spacing().item_spacing.y);
             }
             is_under_heading = run[0].is(Role::Heading);

@@ -107,7 +107,18 @@ impl WorldView {
         self.placed.clear();
         contents(self, ui);
         self.pictures.sweep();
-        std::mem::take(&mut self.interactions)
+        let mut interactions = self.flush();
+        interactions.append(&mut self.interactions);
+        interactions
+    }
+
+    /// What was typed into table cells that are no longer being drawn, as when the world is closed.
+    pub fn flush(&mut self) -> Vec<Interaction> {
+        self.tables
+            .values_mut()
+            .filter_map(TableState::leave_hidden_cell)
+            .map(Interaction::Act)
+            .collect()
     }
 
     /// A node keeps its widget ids wherever it moves, so that focus stays with it.

@@ -35,6 +35,7 @@ pub struct Sandbox<T> {
     pub services: T,
     pub table: ResourceTable,
     pub deadline: Deadline,
+    time_limit: Duration,
     wasi: WasiCtx,
     memory: MemoryCap,
 }
@@ -52,7 +53,6 @@ impl<T: Send> WasiView for Sandbox<T> {
 pub struct Limited<T: 'static> {
     pub store: Store<Sandbox<T>>,
     ticker: Ticker,
-    time_limit: Duration,
 }
 
 /// A linker with WASI, which every language's standard library imports.
@@ -83,21 +83,31 @@ impl<T: Send + 'static> Limited<T> {
             table,
             deadline: Deadline::default(),
             wasi,
-            memory: MemoryCap::default(),
+            time_limit,
+            memory: MemoryCap {
+                used: 0,
+                limit: MAX_MEMORY_BYTES,
+            },
         };
         let mut store = Store::new(plugin.component.engine(), sandbox);
         store.limiter(|sandbox| &mut sandbox.memory);
         store.set_hostcall_fuel(MAX_TRANSFER_BYTES);
         store.set_max_component_handles(MAX_HANDLES);
-        store.epoch_deadline_callback(move |store| match store.data().deadline.has_passed() {
-            true => Err(Error::Timeout(time_limit).into()),
+        store.epoch_deadline_callback(|store| match store.data().deadline.has_passed() {
+            true => Err(Error::Timeout(store.data().time_limit).into()),
             false => Ok(UpdateDeadline::Yield(1)),
         });
         Self {
             store,
             ticker: plugin.ticker.clone(),
-            time_limit,
         }
+    }
+
+    /// Sets the time for each call from now on, and allows this much memory beyond the usual.
+    pub fn allow(&mut self, time: Duration, more_bytes: usize) {
+        let sandbox = self.store.data_mut();
+        sandbox.time_limit = time;
+        sandbox.memory.limit = MAX_MEMORY_BYTES + more_bytes;
     }
 
     /// The limit for the next call. It borrows nothing, so that the call can borrow the store.
@@ -106,7 +116,7 @@ impl<T: Send + 'static> Limited<T> {
         Limit {
             deadline: self.store.data().deadline.clone(),
             ticker: self.ticker.clone(),
-            time: self.time_limit,
+            time: self.store.data().time_limit,
         }
     }
 }
@@ -129,9 +139,9 @@ impl Limit {
     }
 }
 
-#[derive(Default)]
 struct MemoryCap {
     used: usize,
+    limit: usize,
 }
 
 impl ResourceLimiter for MemoryCap {
@@ -142,9 +152,9 @@ impl ResourceLimiter for MemoryCap {
         _: Option<usize>,
     ) -> wasmtime::Result<bool> {
         self.used = self.used.saturating_add(desired - current);
-        match self.used <= MAX_MEMORY_BYTES {
+        match self.used <= self.limit {
             true => Ok(true),
-            false => Err(Error::Memory(MAX_MEMORY_BYTES).into()),
+            false => Err(Error::Memory(self.limit).into()),
         }
     }
 

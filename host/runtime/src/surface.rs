@@ -17,6 +17,11 @@ use crate::{Error, Function, Plugin};
 /// The time for one event, with all its passes.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 
+/// A program may go through all its rows in Python, so each whole ten thousand of them adds time
+/// and memory, up to this many times.
+const ALLOWANCE: (usize, Duration, usize) = (10_000, Duration::from_secs(1), 100 << 20);
+const MAX_ALLOWANCES: usize = 25;
+
 /// What an event did.
 pub struct Outcome {
     pub changes: Vec<Change>,
@@ -44,6 +49,9 @@ pub struct Surface {
 macro_rules! call {
     ($surface:ident.$function:ident($program:ident, $state:ident, $moment:ident $(, $more:expr)?)) => {{
         let mut resident = $surface.instance().await?;
+        let (rows, time, bytes) = ALLOWANCE;
+        let allowances = ($state.size() / rows).min(MAX_ALLOWANCES);
+        resident.0.allow(TIME_LIMIT + time * allowances as u32, bytes * allowances);
         let state = resident.0.store.data_mut().services.lower($state);
         $surface.resident = Some(resident);
         call!($surface.$function($program, &state, lower($moment) $(, $more)?)).map_err(Fault::from)?

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use diorama_state::{Author, Cause, Kind, Step};
-use diorama_tree::{Node, Role, State, Value};
+use diorama_tree::{Fault, Node, Role, State, Value};
 
 use crate::summary::summary;
 use crate::world::{after, handler, surface};
@@ -123,7 +123,16 @@ impl World {
                 &action,
             )
             .await;
-        let mut outcome = handled.map_err(|error| failed(error.into_fault()))?;
+        let mut outcome = handled.map_err(|error| {
+            let Fault { message, line } = error.into_fault();
+            failed(Fault {
+                message: self.secrets.hide_in_text(message, &self.point.program),
+                line,
+            })
+        })?;
+        let logged = self
+            .secrets
+            .hide_in_action(action.clone(), &self.point.program);
         let handler = handler(surface);
 
         let is_repeatable = self.secrets.is_empty();
@@ -148,8 +157,8 @@ impl World {
             .rfind(|it| !it.is_tick())
             .map_or(self.saved_gesture, |it| it.inputs[0].gesture);
         let mut step = Step::by_user(
-            summary(control, &action),
-            Cause::Action(action.clone()),
+            summary(control, &logged),
+            Cause::Action(logged),
             handler,
             moment,
             outcome.changes,

@@ -166,7 +166,8 @@ impl World {
                 appended => {
                     self.saved_gesture = gesture;
                     let (head, tree) = (appended?, self.dressed(outcome.tree, &state)?);
-                    return self.arrive(head, state, tree);
+                    self.arrive(head, state, tree)?;
+                    return self.show_secrets().await;
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! What differs between two points of a history, and bringing part of one into the present.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use diorama_state::{EventId, Kind};
@@ -50,7 +50,7 @@ pub enum Part {
 }
 
 fn differences(before: &State, after: &State) -> Vec<Difference> {
-    let names: std::collections::BTreeSet<_> = before.0.keys().chain(after.0.keys()).collect();
+    let names: BTreeSet<_> = before.0.keys().chain(after.0.keys()).collect();
     let mut names: Vec<_> = names
         .into_iter()
         .filter(|name| !name.contains('/') || name.starts_with("input/") || *name == style::SLOT)
@@ -88,14 +88,13 @@ fn differences(before: &State, after: &State) -> Vec<Difference> {
 /// Tells whether a row id means the same row at another point as it does now. Two branches give
 /// the same ids to the different rows that they add.
 struct Kinship {
-    /// The ids below this were given before the points parted, if the list was stored by then.
-    shared_below: Option<RowId>,
+    /// The rows that were there before the points parted.
+    shared: HashSet<RowId>,
 }
 
 impl Kinship {
     fn is_same(&self, then: &Row, now: &Row) -> bool {
-        self.shared_below.is_some_and(|limit| then.id < limit)
-            || then.value.title() == now.value.title()
+        self.shared.contains(&then.id) || then.value == now.value
     }
 
     /// Puts a row back as it was: in place of itself, or after the row that it followed.
@@ -116,8 +115,7 @@ impl Kinship {
             .find_map(|it| places.get(&it.id))
             .copied()
             .unwrap_or(0);
-        let is_own =
-            !places.contains_key(&row.id) && self.shared_below.is_none_or(|limit| row.id < limit);
+        let is_own = !places.contains_key(&row.id) && self.shared.contains(&row.id);
         Operation::InsertRow(
             position,
             Row {
@@ -169,7 +167,12 @@ impl World {
             .await?
             .state;
         let kinship = Kinship {
-            shared_below: parted.rows(name).map(|rows| rows.next_id),
+            shared: parted
+                .rows(name)
+                .iter()
+                .flat_map(|rows| &rows.items)
+                .map(|row| row.id)
+                .collect(),
         };
         let missing = |what: String| Error::NothingToBring { what, step };
         let slot = then.0.get(name);

@@ -39,8 +39,14 @@ pub enum Error {
         file: String,
         cause: diorama_data::Error,
     },
+    #[error("nothing was imported from {file}: {problem}")]
+    UnfitFile { file: String, problem: String },
+    #[error(
+        "the program does not run on the stored data, and was not saved: {0}. It runs without that data, so have it allow for the older values, or give the variable a new name"
+    )]
+    UnfitData(Fault),
     #[error("the program has no list `{name}`; {}", match &lists[..] {
-        [] => format!("add `{name} = state([])` to it first"),
+        [] => format!("it needs one such as `{name} = state([])`"),
         lists => format!("its lists are {}", lists.join(", ")),
     })]
     NoSuchList { name: String, lists: Vec<String> },

@@ -93,6 +93,7 @@ impl fmt::Display for Preview {
             added,
             missing,
             duplicates,
+            misfit,
         } = &self.merge;
         write!(
             f,
@@ -116,6 +117,10 @@ impl fmt::Display for Preview {
         for (heading, names) in [
             ("Matching columns".to_owned(), matched.collect()),
             ("New columns".to_owned(), added.clone()),
+            (
+                "Of another type".to_owned(),
+                misfit.iter().cloned().collect(),
+            ),
             (
                 "Not in the file, and left empty".to_owned(),
                 missing.clone(),
@@ -176,6 +181,28 @@ impl Values {
         let preview = self.preview(data, list)?;
         if placement.is_none() && preview.existing > 0 {
             return Err(Error::ListHasRows(Box::new(preview)));
+        }
+        let Merge {
+            matched,
+            missing,
+            misfit,
+            rows,
+            ..
+        } = &preview.merge;
+        let problem = match placement {
+            Some(Placement::Replace) => (rows.is_empty() && preview.existing > 0)
+                .then(|| "the file has no rows, and would only empty the list".to_owned()),
+            _ if matched.is_empty() && !missing.is_empty() => Some(format!(
+                "none of its columns has the name of a field of `{list}` ({})",
+                missing.join(", ")
+            )),
+            _ => misfit.clone(),
+        };
+        if let Some(problem) = problem {
+            return Err(Error::UnfitFile {
+                file: data.file_name.clone(),
+                problem,
+            });
         }
         let fit = if preview.existing > 0 {
             preview.to_string()

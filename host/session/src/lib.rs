@@ -3,6 +3,7 @@
 mod act;
 mod change;
 mod compare;
+mod create;
 mod edit;
 mod error;
 mod export;
@@ -11,6 +12,7 @@ mod home;
 mod host;
 mod import;
 mod inference;
+mod origin;
 mod secrets;
 mod share;
 mod summary;
@@ -27,13 +29,13 @@ pub use diorama_runtime::Function;
 pub use diorama_state::{
     Author, Branch, Error as FileError, Event, EventId, Head, Kind, Log, Move,
 };
-pub use edit::{Origin, read_program, request_about};
 pub use error::Error;
 pub use export::Exported;
 pub use files::{PICTURE_ENDINGS, is_picture};
 pub use home::Home;
 pub use host::{Host, Observer, Unobserved};
 pub use import::{Dataset, Imported, Placement, Preview, count};
+pub use origin::{Origin, read_program, request_about};
 pub use timers::Timers;
 pub use verify::Verdict;
 pub use world::World;

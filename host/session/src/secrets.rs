@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use diorama_tree::{Change, Content, Fault, Node, NodeId, Operation, Row, Slot, State, Value};
+use diorama_tree::{
+    Action, Change, Content, Fault, Node, NodeId, Operation, Role, Row, Slot, State, Value,
+};
 
 const PREFIX: &str = "secret/";
 const MASK: &str = "••••";
@@ -19,25 +21,48 @@ pub struct Secrets(BTreeMap<String, String>);
 /// The passwords that must not be seen. One that the program itself spells out is no secret.
 struct Guard<'a>(Vec<&'a str>);
 
+/// Where a password stands in a text, in any case and not as a part of a longer word. A PIN does
+/// not count as a part of a date either.
+fn places(secret: &str, text: &str) -> Vec<usize> {
+    let is_pin = secret.bytes().all(|it| it.is_ascii_digit());
+    let is_joined = |beside: Option<char>| {
+        beside.is_some_and(|it| it.is_alphanumeric() || (is_pin && "-/".contains(it)))
+    };
+    let counts = |at: &usize| match secret.len() < MIN_PART {
+        true => text == secret,
+        false => {
+            !is_joined(text[..*at].chars().last())
+                && !is_joined(text[at + secret.len()..].chars().next())
+        }
+    };
+    let folded = text.to_ascii_lowercase();
+    folded
+        .match_indices(&secret.to_ascii_lowercase())
+        .map(|(at, _)| at)
+        .filter(counts)
+        .collect()
+}
+
 impl Guard<'_> {
-    fn found_in(&self, text: &str) -> Option<&str> {
-        self.0
-            .iter()
-            .copied()
-            .find(|secret| text == *secret || (secret.len() >= MIN_PART && text.contains(secret)))
+    fn is_number(&self, value: &Value) -> bool {
+        value.as_number().is_some()
+            && self
+                .0
+                .iter()
+                .any(|secret| secret.len() >= MIN_PART && **secret == value.to_string())
     }
 
     fn is_in(&self, value: &Value) -> bool {
+        let is_in_text = |text| self.0.iter().any(|secret| !places(secret, text).is_empty());
         value
             .walk()
-            .filter_map(Value::as_text)
-            .any(|text| self.found_in(text).is_some())
+            .any(|part| self.is_number(part) || part.as_text().is_some_and(is_in_text))
     }
 
     fn mask_text(&self, text: &mut String) {
         for secret in &self.0 {
-            if text == secret || secret.len() >= MIN_PART {
-                *text = text.replace(secret, MASK);
+            for at in places(secret, text).into_iter().rev() {
+                text.replace_range(at..at + secret.len(), MASK);
             }
         }
     }
@@ -76,8 +101,8 @@ impl Secrets {
         Guard(
             self.0
                 .values()
-                .map(String::as_str)
-                .filter(|it| !is_literal(it))
+                .map(|it| it.trim())
+                .filter(|it| !it.is_empty() && !is_literal(it))
                 .collect(),
         )
     }
@@ -121,6 +146,19 @@ impl Secrets {
         Ok(left)
     }
 
+    pub fn hide_in_text(&self, mut text: String, program: &str) -> String {
+        self.guard(program).mask_text(&mut text);
+        text
+    }
+
+    pub fn hide_in_action(&self, mut action: Action, program: &str) -> Action {
+        action
+            .value
+            .iter_mut()
+            .for_each(|value| self.guard(program).mask(value));
+        action
+    }
+
     pub fn hide_in(&self, tree: &mut Node, program: &str) {
         let guard = self.guard(program);
         if guard.0.is_empty() {
@@ -130,6 +168,9 @@ impl Secrets {
             guard.mask_text(&mut node.label);
             guard.mask_text(&mut node.id.0);
             guard.mask(&mut node.value);
+            if node.is(Role::Metric) && guard.is_number(&node.value) {
+                node.value = MASK.into();
+            }
             node.properties
                 .iter_mut()
                 .for_each(|(_, value)| guard.mask(value));

@@ -117,6 +117,14 @@ impl World {
         Ok(())
     }
 
+    /// Draws again if the tree was made without the passwords that have been typed.
+    pub(crate) async fn show_secrets(&mut self) -> Result<(), Error> {
+        match self.secrets.is_empty() {
+            true => Ok(()),
+            false => self.redraw().await,
+        }
+    }
+
     /// Replaces the tree, where the state is as it was.
     pub(crate) fn show(&mut self, tree: Arc<Node>) {
         match self.staged.last_mut() {

@@ -4,7 +4,7 @@ use diorama_tree::State;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::event::{self, Record};
-use crate::{Error, Event, EventId, Log, snapshot};
+use crate::{Error, Event, EventId, Kind, Log, snapshot};
 
 /// Counts the writes to a world. It only grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,16 +84,26 @@ impl Log {
             .collect()
     }
 
-    /// The latest `count` steps of all branches, newest first.
+    /// The latest `count` steps of all branches, newest first. A long run of ticks would crowd out
+    /// all else, so only its ends are given, with the first as the parent of the last.
     pub fn steps(&self, count: u32) -> Result<Vec<Event>, Error> {
-        let query = format!(
-            "SELECT {} FROM events WHERE undo_step IS NOT NULL ORDER BY id DESC LIMIT ?",
+        let mut select = self.connection.prepare_cached(&format!(
+            "SELECT {} FROM events AS step WHERE undo_step IS NOT NULL AND NOT (
+                kind = 'tick' AND parent = id - 1
+                AND EXISTS (SELECT 1 FROM events WHERE id = step.id + 1 AND kind = 'tick' AND parent = step.id)
+                AND id NOT IN (SELECT head FROM branches UNION SELECT event FROM checkpoints)
+             ) ORDER BY id DESC LIMIT ?",
             Record::COLUMNS
-        );
-        let mut select = self.connection.prepare_cached(&query)?;
-        select
-            .query_and_then([count], |row| Record::read(row)?.into_event())?
-            .collect()
+        ))?;
+        let steps = select.query_and_then([count], |row| Record::read(row)?.into_event())?;
+        let mut steps: Vec<_> = steps.collect::<Result<_, _>>()?;
+        for at in 1..steps.len() {
+            let (earlier, later) = (steps[at].id, &mut steps[at - 1]);
+            if later.kind == Kind::Tick && later.parent == Some(EventId(later.id.0 - 1)) {
+                later.parent = Some(earlier);
+            }
+        }
+        Ok(steps)
     }
 
     /// The events that have every word of `text`, in any case, in their summary, in the values that

@@ -1,6 +1,6 @@
 //! What a pointer or a key does on a canvas.
 
-use crate::{Value, typed};
+use crate::{Node, Value, typed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum CanvasEvent {
@@ -12,6 +12,23 @@ pub enum CanvasEvent {
 
 impl CanvasEvent {
     pub const POINTER: [&str; 4] = ["click", "right_click", "drag", "release"];
+
+    /// Refuses a point that is off the canvas.
+    pub(crate) fn on(self, canvas: &Node) -> Result<Self, String> {
+        let size =
+            ["width", "height"].map(|name| canvas.property(name).as_number().unwrap_or_default());
+        match self {
+            Self::Pointer(_, point)
+                if !point
+                    .iter()
+                    .zip(size)
+                    .all(|(at, size)| (0.0..=size).contains(at)) =>
+            {
+                Err(format!("a point within {} by {}", size[0], size[1]))
+            }
+            event => Ok(event),
+        }
+    }
 
     /// Reads text such as `click 10 20` or `key left`.
     pub fn read(given: &Value) -> Result<Self, String> {

@@ -79,6 +79,9 @@ impl TableAction {
     }
 
     fn parse(table: &Node, command: &str) -> Result<Self, String> {
+        if table.rows().is_empty() && !command.starts_with("search") {
+            return Err("no such command while it shows no rows".to_owned());
+        }
         let row = |number: &str| {
             let position = number
                 .parse::<usize>()

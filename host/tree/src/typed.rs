@@ -62,10 +62,22 @@ pub fn color(typed: &str) -> Result<Value, String> {
 pub fn cell(like: &Value, typed: &str) -> Result<Value, String> {
     let tagged = |tag: &str, value| Ok(Value::tagged(tag, value));
     match like {
+        Value::Int(_) | Value::Float(_) if typed.trim().is_empty() => Ok(Value::None),
+        Value::Tagged(tag, _) if typed.trim().is_empty() && tag != "tuple" => Ok(Value::None),
         Value::Bool(_) => flag(typed),
         Value::Int(_) => number(typed),
         Value::Float(_) => Ok(number(typed)?.as_number().into()),
-        Value::None | Value::Text(_) => Ok(typed.into()),
+        Value::Text(_) => Ok(typed.into()),
+        // Nothing says what the column holds, so the text does. A leading zero or plus marks a code.
+        Value::None => match (number(typed), date(typed)) {
+            (Ok(number), _)
+                if !typed.starts_with(['0', '+']) || typed == "0" || typed.starts_with("0.") =>
+            {
+                Ok(number)
+            }
+            (_, Ok(date)) => tagged("date", date),
+            _ => Ok(typed.into()),
+        },
         Value::Tagged(tag, _) if tag == "date" => tagged(tag, date(typed)?),
         Value::Tagged(tag, _) if tag == "decimal" => {
             number(typed).and(tagged(tag, typed.trim().replace('\u{2212}', "-").into()))

@@ -145,8 +145,9 @@ def _check(name: str, value: _Any) -> None:
             _check(name, part)
 
 
-def _keep(name: str, value: _Any) -> None:
-    written_rows = _host_keep(name, value, _identities(value))
+def _keep(name: str, value: _Any, sparse: _Any = None) -> None:
+    """`sparse` is a list with `...` for each row that is known to be as it was."""
+    written_rows = _host_keep(name, sparse or value, _identities(value))
     if written_rows is None:
         return
     for part in [value[index] for index in written_rows] if isinstance(value, list) else [value]:
@@ -178,6 +179,20 @@ def _sum(terms: _Any) -> _Any:
     exact = fsum(terms)
     cents = round(exact, 2) + 0.0
     return cents if abs(exact - cents) <= fsum(map(abs, terms)) * 2.0**-52 else exact
+
+
+def _sum_cells(cells: _Any) -> _Any:
+    return _sum([cell for cell in cells if cell is not None])
+
+
+def _by_key(choose: _Any, items: _Any, key: _Any, **named: _Any) -> _Any:
+    """`sorted`, `max` or `min`, with the keys worked out first: a callback cannot call into Rust."""
+    items = list(items)
+    keys = [key(item) for item in items]
+    if not items:
+        return choose(items, **named)
+    chosen = choose(range(len(items)), key=lambda at: keys[at], **named)
+    return [items[at] for at in chosen] if isinstance(chosen, list) else items[chosen]
 
 
 def _next(items: _Any, *default: _Any) -> _Any:

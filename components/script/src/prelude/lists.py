@@ -37,6 +37,7 @@ class _Rows:
         # rows equal their copies, the host's list is still the one to ask, and nothing need go back.
         self.read: _Any = None
         self.copies: _Any = None
+        self.is_taken_over = False
 
 
 def _large_state(name: str) -> _Rows:
@@ -50,7 +51,9 @@ def _whole(rows: _Any) -> _Any:
     if not isinstance(rows, _Rows):
         return rows
     if rows.items is None:
-        ids, fresh, are_flat = _host_read(rows.name, rows.selection)
+        ids, fresh, fields, are_flat = _host_read(rows.name, rows.selection)
+        if fields:
+            fresh = [dict(zip(fields, cells)) for cells in fresh]
         seen = _seen[rows.name]
         rows.items = [seen.setdefault(row_id, row) for row_id, row in zip(ids, fresh)]
         rows.read = list(rows.items)
@@ -64,7 +67,7 @@ def _whole(rows: _Any) -> _Any:
 
 def _take_over(rows: _Rows) -> None:
     """From here on, a large list is kept as a small one is."""
-    rows.copies = None
+    rows.is_taken_over = True
     _host_take_over(rows.name, id(rows.items), _identities(rows.read))
 
 
@@ -73,9 +76,9 @@ def _is_as_stored(rows: _Rows) -> bool:
     if rows.items is None:
         seen = _seen[rows.name]
         return not (seen and _host_check_rows(rows.name, list(seen), list(seen.values())))
-    if rows.copies is not None and rows.items != rows.copies:
+    if not rows.is_taken_over and rows.items != rows.copies:
         _take_over(rows)
-    return rows.copies is not None
+    return not rows.is_taken_over
 
 
 def _selection(rows: _Any) -> _Any:
@@ -96,14 +99,19 @@ def _keep_large(name: str, value: _Any) -> None:
     elif _whole(value) is _whole(rows) and _is_as_stored(rows):
         _host_keep_rows(name, [], [])
     else:
-        if rows.copies is not None:
+        if not rows.is_taken_over:
             _take_over(rows)
-        _keep(name, _whole(value))
+        value = _whole(value)
+        same = {id(row) for row, copy in zip(rows.read, rows.copies or []) if row == copy}
+        sparse = (
+            [... if id(it) in same else it for it in value] if isinstance(value, list) else None
+        )
+        _keep(name, value, sparse)
 
 
 def _append(rows: _Any, row: _Any) -> None:
     is_list = isinstance(rows, _Rows) and rows.selection is None
-    if is_list and (rows.items is None or (rows.copies is not None and _is_flat(row))):
+    if is_list and (rows.items is None or (not rows.is_taken_over and _is_flat(row))):
         _check(rows.name, row)
         _seen[rows.name][_host_append(rows.name, row)] = row
         if rows.items is None:

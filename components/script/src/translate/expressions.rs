@@ -194,6 +194,24 @@ impl Translator<'_> {
         let callee = match name {
             "datetime" => "_datetime.datetime",
             "next" => "_next",
+            "sorted" | "max" | "min"
+                if call.arguments.args.len() == 1
+                    && call
+                        .arguments
+                        .find_keyword("key")
+                        .is_some_and(|key| self.flow.helpers.reach(&key.value)) =>
+            {
+                return Some(format!(
+                    "_by_key({name}, {}",
+                    &arguments(&|it| self.expression(it))[1..]
+                ));
+            }
+            "sum"
+                if matches!(&call.arguments.args[..], [terms] if is_of_cells(terms))
+                    && call.arguments.keywords.is_empty() =>
+            {
+                "_sum_cells"
+            }
             "sum"
                 if call.arguments.len() == 1
                     && !call.arguments.args.iter().any(Expr::is_starred_expr) =>
@@ -225,4 +243,16 @@ impl Translator<'_> {
             })
         })
     }
+}
+
+/// Whether a comprehension gives a field of each row, in which a cell may be empty.
+pub(super) fn is_of_cells(terms: &Expr) -> bool {
+    let element = match terms {
+        Expr::Generator(it) => &it.elt,
+        Expr::ListComp(it) => &it.elt,
+        _ => return false,
+    };
+    element
+        .as_subscript_expr()
+        .is_some_and(|it| it.slice.is_string_literal_expr())
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
-use ruff_python_ast::{AnyNodeRef, Expr, ExprDict, Stmt};
+use ruff_python_ast::{AnyNodeRef, Expr, Stmt};
 
 use super::Translator;
 use super::flow::declarations;
@@ -70,12 +70,25 @@ impl<'a> Literals<'a> {
     }
 }
 
-fn entries(row: &ExprDict) -> impl Iterator<Item = (&str, &Expr)> {
-    row.iter().filter_map(|item| {
-        Some((
-            item.key.as_ref()?.as_string_literal_expr()?.value.to_str(),
-            &item.value,
-        ))
+/// The fields of a row that is written as `{...}` or as `dict(...)`.
+fn entries(row: &Expr) -> Option<Vec<(&str, &Expr)>> {
+    Some(match row {
+        Expr::Dict(row) => row
+            .iter()
+            .filter_map(|item| {
+                Some((
+                    item.key.as_ref()?.as_string_literal_expr()?.value.to_str(),
+                    &item.value,
+                ))
+            })
+            .collect(),
+        Expr::Call(call) if call.func.as_name_expr()?.id.as_str() == "dict" => call
+            .arguments
+            .keywords
+            .iter()
+            .filter_map(|it| Some((it.arg.as_deref()?, &it.value)))
+            .collect(),
+        _ => return None,
     })
 }
 
@@ -91,7 +104,7 @@ impl Translator<'_> {
             let rows = added
                 .unwrap_or(samples)
                 .iter()
-                .map(|row| literals.resolved(row).as_dict_expr());
+                .map(|row| entries(literals.resolved(row)));
             let Some(rows) = rows
                 .collect::<Option<Vec<_>>>()
                 .filter(|rows| !rows.is_empty())
@@ -99,10 +112,9 @@ impl Translator<'_> {
                 continue;
             };
             let is_common = |(field, _): &(&str, _)| {
-                rows.iter()
-                    .all(|row| entries(row).any(|(it, _)| it == *field))
+                rows.iter().all(|row| row.iter().any(|(it, _)| it == field))
             };
-            for (field, value) in entries(rows[0]).filter(is_common) {
+            for (field, value) in rows[0].iter().copied().filter(is_common) {
                 self.output
                     .fields
                     .push(((*list).to_owned(), field.to_owned()));

@@ -12,6 +12,7 @@ mod prelude;
 mod pushdown;
 mod scopes;
 mod statements;
+mod tail;
 
 use std::collections::BTreeSet;
 
@@ -153,7 +154,13 @@ impl Translator<'_> {
                 self.emit(1, 0, &line);
             }
         }
-        self.body(body, statements::Place::TOP);
+        let (acting, showing) = body.split_at(self.tail(body));
+        self.body(acting, statements::Place::TOP);
+        if !showing.is_empty() {
+            self.emit(0, 0, "if _draws:");
+            self.emit(1, 0, "pass");
+            self.body(showing, statements::Place::TOP.deeper());
+        }
         self.fields(body, *self.variant == Variant::Defaults);
         self.output.state_names = self.flow.state_names.iter().cloned().collect();
         for name in self.output.state_names.clone() {

@@ -3,6 +3,7 @@
 use ruff_python_ast::{BoolOp, CmpOp, Comprehension, Expr, Operator, UnaryOp};
 
 use super::Translator;
+use super::expressions::is_of_cells;
 use super::flow::Names;
 
 /// Calls that may be made once, ahead of the loop, since they have no effect.
@@ -93,7 +94,11 @@ impl Translator<'_> {
             "_compute({native}, ['{verb}', {}])",
             self.query(&row, element)?
         );
-        let total = if verb == "sum" { "_sum" } else { "" };
+        let total = match verb {
+            "sum" if is_of_cells(comprehension) => "_sum_cells",
+            "sum" => "_sum",
+            _ => "",
+        };
         let in_python = format!("{total}([({}) {in_python}])", self.expression(element));
         let kind = if comprehension.is_set_comp_expr() {
             "set"

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Context;
 use crate::cli::Place;
-use crate::export::{self, Picture};
+use crate::export::{self, Overwriting, Picture};
 
 #[derive(Args)]
 pub struct Export {
@@ -36,7 +36,11 @@ pub async fn run(context: &Context, given: Export) -> Result<()> {
         at,
         table: given.table,
         with_data: !given.no_data,
-        overwrites: given.force,
+        overwrites: if given.force {
+            Overwriting::All
+        } else {
+            Overwriting::Nothing
+        },
         picture: given.picture,
     };
     let (paths, note) = export.run(&mut world).await?;

@@ -150,6 +150,11 @@ pub async fn bring(context: &Context, bring: Bring) -> Result<()> {
     world
         .bring(from.unwrap_or(world.head().event), &part)
         .await?;
-    context.note("Brought it back; `diorama undo` takes that back");
+    context.note(match part {
+        Part::Value { into, .. } => format!(
+            "Brought it back in place of what `{into}` held; `diorama undo` takes that back"
+        ),
+        _ => "Brought it back; `diorama undo` takes that back".to_owned(),
+    });
     context.note_error(&mut world).await
 }

@@ -52,6 +52,8 @@ pub struct Window {
     side: Option<Option<Side>>,
     palette: Option<Palette>,
     title: String,
+    /// Set once the user has closed the window, until all its worlds are saved.
+    is_closing: bool,
 }
 
 impl Window {
@@ -76,6 +78,7 @@ impl Window {
             side: None,
             palette: None,
             title: String::new(),
+            is_closing: false,
         };
         let worker = &mut window.new_tab().worker;
         if first.is_empty() {
@@ -134,8 +137,7 @@ impl Window {
             Command::CloseTab => {
                 let tab = &mut self.tabs[self.current];
                 tab.is_closing = true;
-                tab.worker.send(Request::Cancel);
-                tab.worker.send(Request::Refresh);
+                tab.wind_up();
             }
             Command::TurnTab(by) => {
                 self.current =
@@ -163,7 +165,7 @@ impl Window {
         let chosen: Vec<_> = self
             .tabs
             .iter_mut()
-            .filter_map(|tab| tab.update(&self.context, false))
+            .filter_map(|tab| tab.update(&self.context, self.is_closing))
             .collect();
         chosen.into_iter().for_each(|path| self.open_file(path));
         while let Some(at) = self
@@ -180,8 +182,25 @@ impl Window {
         }
     }
 
+    /// The window stays, with its error, while a world cannot be saved. Closing it again gives up.
+    fn close(&mut self, is_new: bool) {
+        if self.is_settled() {
+            return self.context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        if is_new {
+            self.context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.tabs.iter_mut().for_each(Tab::wind_up);
+        }
+    }
+
     pub fn window_ui(&mut self, ui: &mut Ui) {
+        let is_asked_to_close = ui.input(|input| input.viewport().close_requested());
+        let is_asked_again = is_asked_to_close && self.is_closing;
+        self.is_closing |= is_asked_to_close;
         self.update_tabs();
+        if self.is_closing && !is_asked_again {
+            self.close(is_asked_to_close);
+        }
         let is_wide = ui.available_width() >= WIDE;
         let side = |window: &Self| window.side.unwrap_or(is_wide.then_some(Side::History));
         for command in self.input(ui) {
@@ -210,6 +229,10 @@ impl Window {
         let title = world.map_or("Diorama".to_owned(), |world| {
             format!("{} – Diorama", world.name())
         });
+        ui.ctx()
+            .accesskit_node_builder(egui::accesskit_root_id(), |root| {
+                root.set_label(title.as_str())
+            });
         if title != self.title {
             ui.ctx()
                 .send_viewport_cmd(ViewportCommand::Title(title.clone()));

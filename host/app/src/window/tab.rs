@@ -19,7 +19,7 @@ use super::side::inspector::Inspector;
 use super::side::{Side, comparison, past};
 use super::status::{Shown, Status, Wanted};
 use super::{Request, Worker, start};
-use crate::export::{Export, Picture, has_ending};
+use crate::export::{Export, Overwriting, Picture, has_ending};
 
 /// In a narrower window a side panel takes the place of the world.
 const ROOM_FOR_BOTH: f32 = 700.0;
@@ -93,11 +93,26 @@ impl Tab {
         self.prompt_bar.is_being_written(ui) || ui.memory(|memory| memory.has_focus(editor::id()))
     }
 
+    /// Stops the model, and saves at once.
+    pub fn wind_up(&mut self) {
+        self.worker.send(Request::Cancel);
+        self.worker.send(Request::Refresh);
+    }
+
     /// Takes in what the worker and the file dialog have to say. Returns a file to open.
     pub fn update(&mut self, context: &Context, is_ending: bool) -> Option<PathBuf> {
         self.status = self.worker.status();
-        self.editor
-            .apply(context, &mut self.worker, is_ending || self.is_closing);
+        let is_ending = is_ending || self.is_closing;
+        self.editor.apply(context, &mut self.worker, is_ending);
+        for interaction in if is_ending {
+            self.view.flush()
+        } else {
+            Vec::new()
+        } {
+            if let Interaction::Act(action) = interaction {
+                self.act(action, None);
+            }
+        }
         let asking = self.asking.take_if(|it| it.is_answered())?;
         let purpose = asking.purpose.clone();
         let path = asking
@@ -116,7 +131,7 @@ impl Tab {
     ) -> Option<PathBuf> {
         let export = Export {
             at: self.wanted[0].step,
-            overwrites: true,
+            overwrites: Overwriting::Chosen,
             ..Export::to(path.clone())
         };
         self.worker.send(match purpose {
@@ -278,6 +293,14 @@ impl Tab {
         commands
     }
 
+    fn act(&mut self, Action { target, value }: Action, gesture: Option<Gesture>) {
+        self.worker.send(Request::Act(Input {
+            target: target.0,
+            value,
+            gesture,
+        }));
+    }
+
     fn escape(&mut self, ui: &mut Ui) {
         let [wanted, _] = &mut self.wanted;
         let is_wanted = self.status.request.is_some()
@@ -367,13 +390,6 @@ impl Tab {
             past.is_none() && self.wanted[0].step.is_none() && status.request.is_none();
         let mut command = None;
         for interaction in self.view.ui(ui, tree, self.is_current() || !is_present) {
-            let mut act = |action: Action, gesture| {
-                self.worker.send(Request::Act(Input {
-                    target: action.target.0,
-                    value: action.value,
-                    gesture,
-                }))
-            };
             match interaction {
                 Interaction::Export(table) => {
                     command = Some(Command::Ask(Purpose::ExportRows(table)))
@@ -381,11 +397,13 @@ impl Tab {
                 _ if !is_present => self.worker.send(Request::Tell(Some(
                     "this is the past; choose “Back to now” or “Go on from here” first".to_owned(),
                 ))),
-                Interaction::Act(action) => act(action, None),
+                Interaction::Act(action) => self.act(action, None),
                 Interaction::Adjust(action, gesture) => {
-                    act(action, Some(Gesture::Replacing(gesture)))
+                    self.act(action, Some(Gesture::Replacing(gesture)))
                 }
-                Interaction::Stroke(action, gesture) => act(action, Some(Gesture::Stroke(gesture))),
+                Interaction::Stroke(action, gesture) => {
+                    self.act(action, Some(Gesture::Stroke(gesture)))
+                }
                 Interaction::ChooseFile(input, endings) => {
                     command = Some(Command::Ask(Purpose::Input(input, endings)))
                 }

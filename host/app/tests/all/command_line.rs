@@ -50,7 +50,7 @@ fn actions_run_in_the_order_given_and_all_or_none() {
         (["--click", "Missing"], "`button:Add`"),
         (["--set", "Step=ten"], "takes a number"),
         (["--set", "Add=1"], "clicked, not set"),
-        (["--click", "Step"], "is an input"),
+        (["--click", "Step"], "set, not clicked"),
         (["--set", "Step"], "TARGET=VALUE"),
     ] {
         let message = desk.refuse(&["act", "w.world", "--click", "Add", bad[0], bad[1]]);

@@ -71,6 +71,26 @@ fn a_table_is_corrected_sorted_and_searched() {
 }
 
 #[test]
+fn typing_replaces_a_cell_and_is_kept_when_the_window_closes() {
+    let desk = Desk::with("rows = state([{'n': 3}])\ntable(rows)");
+    let mut user = User::open(&desk);
+    user.click(Role::GridCell, "3");
+    keys(&mut user, &[Key::Enter]);
+    user.0.event(Event::Text("7".to_owned()));
+    user.settle();
+    drop(user);
+    assert_eq!(desk.rows(), json!([{"n": 7}]));
+}
+
+#[test]
+fn the_calendar_opens_on_the_last_day_there_is() {
+    let desk = Desk::with("date('Until', '9999-12-31')");
+    let mut user = User::open(&desk);
+    user.button("Calendar for Until");
+    assert_eq!(user.value("Until"), "9999-12-31");
+}
+
+#[test]
 fn only_the_rows_in_view_of_a_long_table_are_laid_out() {
     let desk = Desk::with("rows = state([])\ntable(rows)");
     desk.write(

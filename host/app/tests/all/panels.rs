@@ -107,7 +107,7 @@ fn the_inspector_shows_and_recovers_what_the_program_no_longer_names() {
     assert_eq!(user.value("Total"), "10");
     user.button("Tree");
     user.button("Node metric:Total");
-    assert!(user.0.query_by_value("metric:Total").is_some());
+    assert!(user.0.query_all_by_value("metric:Total").next().is_some());
 }
 
 #[test]

@@ -8,6 +8,7 @@ use egui::{
     TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
 use egui_extras::DatePickerButton;
+use jiff::civil::Date;
 
 use super::{id, label_ui, problem_ui};
 use crate::WorldView;
@@ -21,7 +22,10 @@ pub fn field_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     let is_being_typed = |draft: &Value| match node.action(Some(draft)) {
         _ if node.is(Role::PasswordInput) => node.property("filled").is_true(),
         Ok(action) => {
-            has_focus && action.value.map(|it| it.to_string()) == Some(node.value.to_string())
+            has_focus
+                && action
+                    .value
+                    .is_some_and(|it| it.to_string().trim() == node.value.to_string().trim())
         }
         Err(_) => !is_escaped,
     };
@@ -140,7 +144,9 @@ fn step_with_arrows(ui: &mut Ui, node: &Node, text: &mut String) -> bool {
 }
 
 fn calendar_ui(ui: &mut Ui, node: &Node) -> Option<String> {
-    let mut date = node.value.as_text()?.parse::<jiff::civil::Date>().ok()?;
+    let date = node.value.as_text()?.parse::<Date>().ok()?;
+    // The picker panics near the ends of the calendar.
+    let mut date = date.clamp(Date::constant(1900, 1, 1), Date::constant(2100, 12, 31));
     ui.spacing_mut().button_padding.x = 9.0;
     let response = ui.add(
         DatePickerButton::new(&mut date)

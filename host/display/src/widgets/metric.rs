@@ -24,10 +24,13 @@ pub fn metric_ui(ui: &mut Ui, node: &Node) {
         let layout = egui::Layout::left_to_right(egui::Align::Center).with_main_wrap(true);
         ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 32.0), layout, |ui| {
             let figure = ui
-                .label(theme::strong(text, fitting.floor().clamp(15.0, 26.0)))
+                .label(theme::strong(&text, fitting.floor().clamp(15.0, 26.0)))
                 .labelled_by(label.id);
-            ui.ctx()
-                .accesskit_node_builder(figure.id, |it| it.set_role(egui::accesskit::Role::Status));
+            ui.ctx().accesskit_node_builder(figure.id, |it| {
+                it.set_role(egui::accesskit::Role::Status);
+                // AT-SPI passes on no text value for this role.
+                it.set_description(text);
+            });
         });
         change_ui(ui, node, &unit);
     });

@@ -96,7 +96,7 @@ fn a_picked_file_is_kept_in_the_world_without_its_path() {
 
 #[test]
 fn a_formatted_metric_stays_a_number() {
-    let metrics = world("metric('A', -1234.5, format='$', change=2)\nmetric('B', 0.25, format='%')\nmetric('C', 3.14159, format='{:.1f} km')").nodes(Role::Metric);
+    let metrics = world("metric('A', -1234.5, format='$', change=2)\nmetric('B', 0.25, format='%')\nmetric('C', 3.125, format='{:.1f} km')").nodes(Role::Metric);
     let shown: Vec<_> = metrics
         .iter()
         .map(|it| it.to_json())
@@ -107,7 +107,7 @@ fn a_formatted_metric_stays_a_number() {
         json!([
             [-1234.5, "-$1,234.50", "$2.00"],
             [0.25, "25%", null],
-            [3.14159, "3.1 km", null]
+            [3.125, "3.1 km", null]
         ])
     );
 }

@@ -144,3 +144,35 @@ fn a_copy_holds_one_point_and_nothing_that_was_deleted() {
         );
     }
 }
+
+#[test]
+fn a_file_takes_on_the_types_of_the_list_or_says_where_it_cannot() {
+    let world = world(
+        "rows = state([{'code': 'A1', 'paid': True, 'n': 1}])\nmetric('N', sum(row['n'] for row in rows))",
+    );
+    let append = |csv| {
+        world
+            .import(csv, "rows", Some(Placement::Append))
+            .map(drop)
+            .map_err(|it| it.to_string())
+    };
+    append("code,paid,n\n1.10,no,2\n12E3,Yes,\n").unwrap();
+    assert_eq!(
+        world.rows("rows").as_array().unwrap()[1..],
+        [
+            json!({"code": "1.10", "paid": false, "n": 2}),
+            json!({"code": "12E3", "paid": true, "n": null})
+        ]
+    );
+    assert_eq!(world.values(Role::Metric), json!([3]));
+    assert!(
+        append("code,n\nB,10\nC,2O\n")
+            .unwrap_err()
+            .contains("row 2 has `2O` for `n`")
+    );
+    assert!(
+        append("x,y\n1,2\n")
+            .unwrap_err()
+            .contains("none of its columns")
+    );
+}

@@ -58,6 +58,7 @@ fn every_way_of_reading_gives_what_python_gives() {
         "sum([r['amount'] * 2 - 1 for r in rows if 3 < r['amount'] <= 4 if r['kind'] not in ('a',)])",
         "len([r for r in rows if r['day'] >= date(2026, 6, 1)]), len([r for r in rows if r['day'] == '2026-01-01'])",
         "max(r['amount'] for r in rows), sorted({r['kind'] for r in rows}), [(r['item'], r['day']) for r in rows[:2]]",
+        "max('aBc', key=lambda it: total(where(rows[:9], kind=it), 'amount')), sorted('cBa', key=lambda it: len(where(rows, kind=it)))",
         "sum(len(r['item']) for r in rows), sorted(rows, key=lambda r: -r['amount'])[0], isinstance(rows, list)",
         "(rows if kind == 'z' else where(rows, kind=kind))[1], rows[0] is rows[0], rows[3] in rows, next(r['item'] for r in rows)",
     ];
@@ -103,6 +104,7 @@ fn every_way_of_writing_stores_what_python_would() {
         "rows[0] = {'amount': 5}; del rows[1]",
         "rows += [{'amount': 1}]",
         "rows.clear()",
+        "rows.reverse(); rows[0]['amount'] = 7; rows.append(rows[5])",
     ] {
         let seen = both_ways(
             &format!("if button('Go'):\n    {statement}\nshow(len(rows), total(rows, 'amount'))"),

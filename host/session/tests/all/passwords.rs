@@ -63,3 +63,32 @@ fn storing_a_password_fails_the_action_and_says_why() {
     );
     assert!(!file_holds(&tested.path, SECRET));
 }
+
+#[test]
+fn a_pin_is_kept_out_of_numbers_errors_and_the_history_but_leaves_dates_alone() {
+    let tested = world(
+        "kept = state(0)\npin = password('PIN')\ntext('Note')\nmetric('Digits', len(pin))\nif button('Number'):\n    kept = int(pin)\n\
+         if button('Fail'):\n    {}[pin]\nif button('Date'):\n    kept = f'{48 + 1929}-01-31'",
+    );
+    let mut world = tested.open();
+    for input in [Input::set("PIN", "1977"), Input::set("Note", "it is 1977!")] {
+        wait(world.act(input)).unwrap();
+    }
+    for button in ["Number", "Fail"] {
+        assert!(
+            !wait(world.act(Input::click(button)))
+                .unwrap_err()
+                .to_string()
+                .contains("1977")
+        );
+    }
+    assert!(!file_holds(&tested.path, "is 1977"));
+    wait(world.act(Input::click("Date"))).unwrap();
+    wait(world.restyle(Default::default())).unwrap();
+    assert!(
+        wait(world.tree())
+            .unwrap()
+            .walk()
+            .any(|it| it.label == "Digits" && it.value == 4.into())
+    );
+}

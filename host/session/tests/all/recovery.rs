@@ -137,6 +137,16 @@ fn a_row_from_another_branch_does_not_replace_the_one_with_its_id() {
     add(&world, "here");
     bring(&world, there, missing_row(&world, there));
     assert_eq!(names(&world), "sample there here");
+
+    let world = crate::support::world(
+        "rows = state([])\nn = number('N')\nif button('Add'):\n    rows.append({'name': 'same', 'n': n})",
+    );
+    world.click("Add");
+    world.go(Move::Undo);
+    world.set("N", "50");
+    world.click("Add");
+    bring(&world, EventId(2), missing_row(&world, EventId(2)));
+    assert_eq!(world.rows("rows").as_array().unwrap().len(), 2);
 }
 
 #[test]
@@ -195,4 +205,23 @@ fn the_history_is_searched_in_its_summaries_values_and_programs() {
         ],
         [vec![2, 3], vec![3], vec![1], vec![]]
     );
+}
+
+#[test]
+fn a_program_that_needs_a_date_gets_one_and_one_that_cannot_read_old_rows_is_told_so() {
+    let world = world(LIST);
+    add(&world, "a");
+    world
+        .edit(&format!(
+            "{}show([row['day'].year > 2000 for row in rows])",
+            LIST.replace("({'name': name})", "(dict(name=name, day=today()))")
+                .replace("{'name': 'sample'}", "")
+        ))
+        .unwrap();
+    assert_eq!(world.texts(), json!(["true, true"]));
+    let error = world
+        .edit("rows = state([])\nshow([row.upper() for row in rows])")
+        .unwrap_err()
+        .to_string();
+    assert!(error.contains("does not run on the stored data"), "{error}");
 }

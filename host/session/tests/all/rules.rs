@@ -319,3 +319,22 @@ fn what_follows_a_test_for_no_press_is_the_block() {
         );
     }
 }
+
+#[test]
+fn a_press_keeps_what_the_end_of_the_program_writes_through_another_name() {
+    for ending in [
+        "for row in rows:\n    if row['n'] < n:\n        row['n'] = n",
+        "other = rows\nif len(rows) < 2 * n:\n    other += [{'n': n}]",
+        "if n and not parts:\n    parts.append(n)",
+    ] {
+        let world = world(&format!(
+            "rows = state([{{'n': 0}}])\nn = state(0)\nparts = []\nif button('Go'):\n    n += 1\n    rows[0]['parts'] = parts\n{ending}\nshow(n)"
+        ));
+        world.click("Go");
+        assert_ne!(
+            world.rows("rows"),
+            json!([{"n": 0, "parts": []}]),
+            "{ending}"
+        );
+    }
+}

@@ -158,3 +158,28 @@ fn sorting_a_table_that_a_button_showed_leaves_it_in_view() {
     world.set("table", "sort n");
     assert_eq!(world.values(Role::Table), json!([[{"n": 1}, {"n": 2}]]));
 }
+
+#[test]
+fn the_first_value_in_an_empty_column_gives_it_its_type() {
+    let world = world(
+        "rows = state([{'n': None, 'code': None, 'day': None}])\ntable(rows)\nshow(repr(rows[0]))",
+    );
+    for edit in ["n=5", "code=007", "day=2027-01-31"] {
+        world.set("rows", &format!("edit 1 {edit}"));
+    }
+    assert_eq!(
+        world.texts(),
+        json!(["{'n': 5, 'code': '007', 'day': datetime.date(2027, 1, 31)}"])
+    );
+}
+
+#[test]
+fn what_was_typed_for_one_row_is_not_offered_for_the_next() {
+    let world = world(
+        "rows = state([{'n': 'a', 'q': 1}, {'n': 'b', 'q': 1}])\nrow = table(rows, select=True)\nif row:\n    number('Q', row['q'])",
+    );
+    world.set("rows", "select 1");
+    world.set("Q", "9");
+    world.set("rows", "select 2");
+    assert_eq!(world.values(Role::NumberInput), json!([1]));
+}

@@ -57,6 +57,14 @@ fn a_tick_that_changes_nothing_is_not_logged_and_still_gets_new_chances() {
     let hits = tested.values(Role::Metric)[0].as_u64().unwrap() as usize;
     assert!((5..50).contains(&hits), "{hits}");
     assert_eq!(world.log().events().unwrap().len(), hits + 1);
+    let steps = world.log().steps(10).unwrap();
+    assert_eq!(
+        steps
+            .iter()
+            .map(|it| (it.kind, it.parent.map(|it| it.0)))
+            .collect::<Vec<_>>(),
+        [(Kind::Tick, Some(1)), (Kind::Create, None)]
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use self::compare::Key;
 use self::expression::Expression;
-pub use self::summary::{compute, sum};
+pub use self::summary::compute;
 use crate::{Fault, Row, Value};
 
 /// Splits a query into its verb and its arguments.

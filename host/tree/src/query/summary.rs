@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::compare::{Key, number};
 use super::expression::Expression;
 use super::{field, parts, unknown};
-use crate::{Fault, Row, Value};
+use crate::{Fault, Row, Value, typed};
 
 /// The value that a query works out from rows.
 pub fn compute(rows: &[Row], query: &Value) -> Result<Value, Fault> {
@@ -53,8 +53,12 @@ pub fn compute(rows: &[Row], query: &Value) -> Result<Value, Fault> {
         ("values", [expression]) => values(expression).map(Value::List),
         ("sum", [expression]) => {
             let values = values(expression)?;
-            sum(&values.iter().collect::<Vec<_>>())
-                .map_err(|cell| Fault::new(format!("`{cell}` is no number")))
+            let is_field = parts(expression).0 == "field";
+            let terms: Vec<_> = values
+                .iter()
+                .filter(|it| !(is_field && **it == Value::None))
+                .collect();
+            sum(&terms).map_err(|cell| Fault::new(format!("`{cell}` is no number")))
         }
         _ => Err(unknown(query)),
     }
@@ -121,12 +125,19 @@ fn groups<'a>(
     groups
 }
 
-/// Empty cells are left out, as a spreadsheet leaves them out.
+/// Empty cells are left out, as a spreadsheet leaves them out. Text that is a plain number counts, so
+/// that a column which one typo turned into text adds up once that is corrected.
 fn measure(how: &Value, name: &Value, mut cells: Vec<&Value>) -> Result<Value, Fault> {
     cells.retain(|cell| !is_empty(cell));
     let total = || {
-        sum(&cells)
-            .map_err(|cell| Fault::new(format!("`{name}` holds `{cell}`, which is no number")))
+        sum(&cells).or_else(|_| {
+            let read = |cell: &&Value| {
+                typed::number(&cell.to_string())
+                    .map_err(|_| Fault::new(format!("`{name}` holds `{cell}`, which is no number")))
+            };
+            let numbers = cells.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+            Ok::<_, Fault>(sum(&numbers.iter().collect::<Vec<_>>()).unwrap_or_default())
+        })
     };
     Ok(match how.as_text().unwrap_or("total") {
         "total" | "sum" => total()?,
@@ -158,7 +169,7 @@ fn measure(how: &Value, name: &Value, mut cells: Vec<&Value>) -> Result<Value, F
 ///
 /// Each term is already off by up to half a unit in its last place. A sum that is no further than
 /// that from a whole number of cents is that number.
-pub fn sum<'a>(cells: &[&'a Value]) -> Result<Value, &'a Value> {
+fn sum<'a>(cells: &[&'a Value]) -> Result<Value, &'a Value> {
     let whole = cells.iter().try_fold(0_i64, |sum, cell| match cell {
         Value::Int(number) => sum.checked_add(*number),
         Value::Bool(flag) => sum.checked_add((*flag).into()),

@@ -148,7 +148,9 @@ impl Keeper {
             }
             (Request::Edit(origin @ Origin::Typed(..)), Some(world)) => {
                 let (notes, fault) = match world.edit(origin).await {
-                    Err(Error::BadProgram(fault)) => (Vec::new(), Some(fault)),
+                    Err(Error::BadProgram(fault) | Error::UnfitData(fault)) => {
+                        (Vec::new(), Some(fault))
+                    }
                     Err(Error::EmptyProgram) => (Vec::new(), None),
                     edited => (edited?, None),
                 };

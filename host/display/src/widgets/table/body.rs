@@ -1,6 +1,6 @@
 //! The rows of a table. Only those in view are laid out, and all of them are one stop for Tab.
 
-use diorama_tree::{Node, Row, RowId, TableAction, Value, typed};
+use diorama_tree::{Action, Node, Row, RowId, TableAction, Value, typed};
 use egui::accesskit::Role;
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::{
@@ -12,7 +12,7 @@ use super::columns::Column;
 use super::{DELETE_WIDTH, TableState};
 use crate::icons::Icon;
 use crate::widgets::id;
-use crate::{WorldView, theme};
+use crate::{Interaction, WorldView, theme};
 
 pub const ROW_HEIGHT: f32 = 32.0;
 const VISIBLE_ROWS: usize = 12;
@@ -23,6 +23,9 @@ pub struct Editing {
     column: usize,
     text: String,
     is_new: bool,
+    /// Whether it was drawn in this frame, and the action that would store its text.
+    pub is_drawn: bool,
+    pub pending: Option<Action>,
     /// What the cell takes, if the text is not that.
     pub problem: Option<String>,
 }
@@ -191,6 +194,9 @@ impl Body<'_> {
     }
 
     fn edit(&mut self, row: &Row, column: usize) {
+        if let Some(earlier) = self.state.editing.take().and_then(|it| it.pending) {
+            self.view.ask(Interaction::Act(earlier));
+        }
         let name = &self.state.columns[column].name;
         match row.value.field(name) {
             Value::Bool(flag) => self.view.act(
@@ -209,6 +215,8 @@ impl Body<'_> {
                     column,
                     text: cell.to_string(),
                     is_new: true,
+                    is_drawn: true,
+                    pending: None,
                     problem: None,
                 })
             }
@@ -352,9 +360,12 @@ impl Body<'_> {
         let Some(editing) = &mut self.state.editing else {
             return;
         };
-        let column = &self.state.columns[editing.column];
+        let Some(column) = self.state.columns.get(editing.column) else {
+            return;
+        };
         let is_new = std::mem::take(&mut editing.is_new);
         if is_new {
+            ui.memory_mut(|memory| memory.request_focus(field_id));
             let mut state = egui::text_edit::TextEditState::default();
             state.cursor.set_char_range(Some(CCursorRange::two(
                 CCursor::new(0),
@@ -366,31 +377,41 @@ impl Body<'_> {
             .id(field_id)
             .font(theme::font(ui, 14.0, false))
             .margin(Margin::symmetric(7, 6));
-        let field = ui.put(cell.shrink(1.0), field);
+        // The key that began the edit must not end it.
+        let field = ui.put(
+            cell.shrink(1.0),
+            if is_new {
+                field.return_key(None)
+            } else {
+                field
+            },
+        );
         theme::name(&field, format!("New {}", column.title));
-        if is_new {
+        let old = row.value.field(&column.name);
+        let is_changed =
+            editing.text != old.to_string() && !ui.input(|input| input.key_pressed(Key::Escape));
+        let problem = typed::cell(old, &editing.text).err().filter(|_| is_changed);
+        let edit = TableAction::Edit {
+            row: row.id,
+            column: column.name.clone(),
+            text: editing.text.clone(),
+        };
+        editing.pending = self
+            .node
+            .action(Some(&edit.into()))
+            .ok()
+            .filter(|_| is_changed && problem.is_none());
+        editing.is_drawn = true;
+        if is_new || problem.is_some() && !field.has_focus() {
+            editing.problem = problem;
             return field.request_focus();
         }
         if field.has_focus() {
             return;
         }
-        let old = row.value.field(&column.name);
-        if editing.text != old.to_string() && !ui.input(|input| input.key_pressed(Key::Escape)) {
-            editing.problem = typed::cell(old, &editing.text).err();
-            if editing.problem.is_some() {
-                return field.request_focus();
-            }
-            self.view.act(
-                self.node,
-                TableAction::Edit {
-                    row: row.id,
-                    column: column.name.clone(),
-                    text: editing.text.clone(),
-                },
-                false,
-            );
+        if let Some(edit) = self.state.editing.take().and_then(|it| it.pending) {
+            self.view.ask(Interaction::Act(edit));
         }
-        self.state.editing = None;
         if ui.memory(|memory| memory.focused().is_none()) {
             ui.memory_mut(|memory| memory.request_focus(grid));
         }

@@ -5,7 +5,7 @@ mod columns;
 
 use std::sync::Arc;
 
-use diorama_tree::{Content, Node, Row, TableAction, Value};
+use diorama_tree::{Action, Content, Node, Row, TableAction, Value};
 use egui::accesskit::Role;
 use egui::{
     Align, Label, Layout, Margin, Popup, Rect, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui,
@@ -36,6 +36,15 @@ pub struct TableState {
     cursor: (usize, usize),
     scrolled: f32,
     editing: Option<Editing>,
+}
+
+impl TableState {
+    /// Ends an edit whose cell has not been drawn since the last call, and returns its action.
+    pub fn leave_hidden_cell(&mut self) -> Option<Action> {
+        self.editing
+            .take_if(|it| !std::mem::take(&mut it.is_drawn))?
+            .pending
+    }
 }
 
 pub fn table_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {

@@ -1,10 +1,13 @@
 //! Charts on axes: bars, lines, areas, dots and histograms.
 
+mod scale;
+
 use diorama_tree::{Node, Value};
 use egui::accesskit::Role;
 use egui::{Sense, Ui};
 use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, Line, Plot, Points};
 
+use self::scale::{Scale, round_marks};
 use super::{empty_ui, id, pie, titled_card_ui};
 use crate::{format, theme};
 
@@ -79,102 +82,6 @@ pub fn chart_ui(ui: &mut Ui, node: &Node) {
     });
 }
 
-/// What the horizontal axis measures.
-enum Scale<'a> {
-    Numbers,
-    /// Days since 1970 began.
-    Dates,
-    /// Labels that stand at 0, 1, 2.
-    Labels(Vec<&'a Value>),
-}
-
-const EPOCH: jiff::civil::Date = jiff::civil::Date::constant(1970, 1, 1);
-
-fn days(x: &Value) -> Option<f64> {
-    let date: jiff::civil::Date = x
-        .as_text()
-        .filter(|it| it.len() == "YYYY-MM-DD".len())?
-        .parse()
-        .ok()?;
-    Some(date.since(EPOCH).ok()?.get_days().into())
-}
-
-impl<'a> Scale<'a> {
-    fn of(series: &[Series<'a>], longest: &Series<'a>, kind: &str) -> Self {
-        let all = |test: fn(&Value) -> Option<f64>| {
-            kind != "bar"
-                && series
-                    .iter()
-                    .flat_map(|it| &it.points)
-                    .all(|(x, _)| test(x).is_some())
-        };
-        if all(Value::as_number) {
-            return Self::Numbers;
-        }
-        if all(days) && longest.points.len() > 1 {
-            return Self::Dates;
-        }
-        let mut labels: Vec<_> = longest.points.iter().map(|(x, _)| *x).collect();
-        for other in series
-            .iter()
-            .filter(|it| !Self::follows(it, &longest.points))
-        {
-            let new: Vec<_> = other
-                .points
-                .iter()
-                .map(|(x, _)| *x)
-                .filter(|x| !labels.contains(x))
-                .collect();
-            labels.extend(new);
-        }
-        Self::Labels(labels)
-    }
-
-    fn follows(series: &Series, others: &[(&Value, f64)]) -> bool {
-        series
-            .points
-            .iter()
-            .zip(others)
-            .all(|((a, _), (b, _))| a == b)
-    }
-
-    fn place(&self, at: usize, x: &Value) -> f64 {
-        match self {
-            Self::Numbers => x.as_number().unwrap_or_default(),
-            Self::Dates => days(x).unwrap_or_default(),
-            Self::Labels(labels) if labels.get(at) == Some(&x) => at as f64,
-            Self::Labels(labels) => labels.iter().position(|it| *it == x).unwrap_or(at) as f64,
-        }
-    }
-
-    /// A label on an axis that covers `span`.
-    fn short_label(&self, x: f64, span: f64) -> String {
-        let label = self.label(x);
-        match label.parse::<jiff::civil::Date>() {
-            Ok(date) if matches!(self, Self::Dates) => date
-                .strftime(if span < 330.0 { "%-d %b" } else { "%b %Y" })
-                .to_string(),
-            _ => label,
-        }
-    }
-
-    fn label(&self, x: f64) -> String {
-        match self {
-            Self::Numbers => format::number(x),
-            Self::Dates => {
-                let span = jiff::Span::new().try_days(x.round() as i64);
-                span.and_then(|span| EPOCH.checked_add(span))
-                    .map(|it| it.to_string())
-                    .unwrap_or_default()
-            }
-            Self::Labels(labels) => labels
-                .get(x.round().max(0.0) as usize)
-                .map(|it| format::value(it))
-                .unwrap_or_default(),
-        }
-    }
-}
-
 fn thinned(places: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
     if places.len() <= 2 * STRETCHES {
         return places;
@@ -191,25 +98,6 @@ fn thinned(places: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
     places
         .chunks(places.len() / STRETCHES)
         .flat_map(extremes)
-        .collect()
-}
-
-/// Marks at multiples of 1, 2 or 5 times a power of ten, at most about `most` of them.
-fn round_marks((low, high): (f64, f64), most: f64, are_whole: bool) -> Vec<GridMark> {
-    let rough = ((high - low) / most).max(f64::from(are_whole));
-    let unit = 10_f64.powf(rough.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .iter()
-        .map(|it| it * unit)
-        .find(|it| *it >= rough)
-        .unwrap_or(10.0 * unit);
-    let values = (0..=most as i32).map(|at| ((low / step).ceil() + f64::from(at)) * step);
-    values
-        .filter(|it| *it <= high)
-        .map(|value| GridMark {
-            value,
-            step_size: high - low,
-        })
         .collect()
 }
 
@@ -312,7 +200,7 @@ fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, kind: 
                   }| {
                 let stride = ((high - low) / fitting).ceil().max(1.0);
                 let (first, last) = match scale {
-                    Scale::Labels(labels) => (0.0, labels.len() as f64 - 1.0),
+                    Scale::Labels(labels, _) => (0.0, labels.len() as f64 - 1.0),
                     _ => (
                         (low + (high - low) * 0.08).ceil(),
                         high - (high - low) * 0.05,
@@ -330,7 +218,7 @@ fn plot_ui(ui: &mut Ui, node: &Node, series: &[Series], longest: &Series, kind: 
             },
         );
     }
-    if let Scale::Labels(labels) = scale {
+    if let Scale::Labels(labels, _) = scale {
         plot = plot.include_x(-0.5).include_x(labels.len() as f64 - 0.5);
     }
     if kind == "area" {

@@ -1,0 +1,109 @@
+//! Making a world.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use diorama_runtime::{Sample, Task};
+use diorama_state::Log;
+use diorama_tree::{Node, Slot, State, Value};
+
+use crate::change::{Values, from_stored};
+use crate::origin::{Candidate, build};
+use crate::world::now;
+use crate::{Dataset, Error, Host, Origin, Placement, World};
+
+/// The rows of a file on which a model's program is tried while it is being written.
+const TRIAL_ROWS: usize = 200;
+
+impl World {
+    /// Makes a world at `path`, or in the data folder. Until its program has passed, nothing is
+    /// written, so dropping the future cancels cleanly.
+    pub async fn create(
+        host: &Arc<Host>,
+        path: Option<&Path>,
+        origin: Origin,
+    ) -> Result<Self, Error> {
+        Self::create_over(host, path, origin, None).await
+    }
+
+    /// Like [`Self::create`], with the rows of a file in a list of the given name, or of a fitting one.
+    pub async fn create_over(
+        host: &Arc<Host>,
+        path: Option<&Path>,
+        origin: Origin,
+        data: Option<(&Dataset, Option<&str>)>,
+    ) -> Result<Self, Error> {
+        Log::check_free(
+            &path.map_or_else(|| host.home.free_path(""), |path| Ok(path.to_owned()))?,
+        )?;
+        let moment = now(if matches!(origin, Origin::Program(_)) {
+            0
+        } else {
+            fastrand::u64(..)
+        });
+        let candidate = match origin {
+            Origin::Program(source)
+            | Origin::Example(source)
+            | Origin::Earlier(source, _)
+            | Origin::Typed(source, _) => Candidate::by_user(source, "New world")?,
+            Origin::Request { words, model } => {
+                let mut task = Task {
+                    request: words.trim().to_owned(),
+                    program: None,
+                    data: None,
+                    model,
+                };
+                let mut state = State::default();
+                if let Some((data, name)) = data {
+                    let (name, rows) = (
+                        name.map_or_else(|| data.list_name(), str::to_owned),
+                        &data.table.rows,
+                    );
+                    task.data = Some(Sample::of(&name, rows));
+                    state.0.insert(
+                        name,
+                        Slot::of(Value::List(rows.iter().take(TRIAL_ROWS).cloned().collect())),
+                    );
+                }
+                Candidate::by_model(
+                    &words,
+                    build(host, task, state, Node::default(), moment).await?,
+                )?
+            }
+        };
+        let mut surface = host.surface()?;
+        let mut state = State::default();
+        let mut imported = Vec::new();
+        if let Some((data, name)) = data {
+            let variables = surface.variables(&candidate.source, &state, moment).await;
+            let values = Values::of(
+                State::default(),
+                variables.map_err(|error| Error::BadProgram(error.into_fault()))?,
+            );
+            let list = match (name, &values.lists()[..]) {
+                (Some(name), _) => name.to_owned(),
+                (None, [only]) => only.clone(),
+                (None, _) => data.list_name(),
+            };
+            imported = from_stored(
+                &state,
+                &values,
+                values.importing(data, &list, Some(Placement::Replace))?.0,
+            );
+            state.apply(&imported).map_err(Error::BadProgram)?;
+        }
+        let (mut step, state, tree) = candidate
+            .check(&mut surface, state, moment, &Node::default())
+            .await?;
+        step.is_repeatable = imported.is_empty();
+        step.changes.splice(..0, imported);
+        let path = path.map_or_else(
+            || host.home.free_path(&tree.label),
+            |path| Ok(path.to_owned()),
+        )?;
+        Log::create(&path, &step, &state)?;
+        let mut world = Self::open(host, &path)?;
+        world.surface = Some(surface);
+        Ok(world)
+    }
+}

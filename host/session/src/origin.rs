@@ -1,0 +1,141 @@
+//! Where a program comes from, and the check that it passes before it is stored.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use diorama_runtime::{Build, Built, FirstParty, Surface, Task};
+use diorama_state::{Author, Cause, EventId, Step};
+use diorama_tree::{Moment, Node, State};
+
+use crate::inference::{ChosenModel, Watch};
+use crate::world::handler;
+use crate::{Error, Gesture, Host, files};
+
+/// Where a program comes from.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// The user wrote it. A new world made from it always draws the same random numbers, so that
+    /// scripts and tests can repeat a run.
+    Program(String),
+    /// It is one of the examples, or a file opened to be used. A new world gets a seed of its own.
+    Example(String),
+    /// It was the program after this step.
+    Earlier(String, EventId),
+    /// It is being typed. All that comes with one gesture is one undo step.
+    Typed(String, Gesture),
+    /// A model writes it.
+    Request { words: String, model: String },
+}
+
+/// Reads a program from a file, however the editor that saved it marks encodings and line ends.
+pub fn read_program(path: &Path) -> Result<String, Error> {
+    let bytes = std::fs::read(path).map_err(Error::io(path))?;
+    files::text_of(&bytes).ok_or_else(|| Error::NotText(path.to_owned()))
+}
+
+/// A request that says which part of the interface it means.
+pub fn request_about(node: &Node, words: &str) -> String {
+    let kind = node.role_name.trim_end_matches("-input");
+    let name = if node.label.is_empty() && node.value.as_text().is_some() {
+        format!("{:.40}", node.value.to_string())
+    } else {
+        node.label.clone()
+    };
+    match name.as_str() {
+        _ if words.trim().is_empty() => String::new(),
+        "" => format!("For the {kind}: {words}"),
+        name => format!("For the {kind} {name:?}: {words}"),
+    }
+}
+
+/// A program, with what the log should say of it.
+pub(crate) struct Candidate {
+    pub source: String,
+    pub author: Author,
+    summary: String,
+    transcript: Option<String>,
+}
+
+impl Candidate {
+    pub fn by_user(source: String, summary: &str) -> Result<Self, Error> {
+        if source.trim().is_empty() {
+            return Err(Error::EmptyProgram);
+        }
+        Ok(Self {
+            source,
+            author: Author::User,
+            summary: summary.to_owned(),
+            transcript: None,
+        })
+    }
+
+    pub fn by_model(words: &str, built: Built) -> Result<Self, Error> {
+        Ok(Self {
+            source: built.program?,
+            author: Author::Model,
+            summary: words.trim().to_owned(),
+            transcript: built.transcript,
+        })
+    }
+
+    /// Runs the program over `state`. `before` is the tree that the world shows now.
+    pub async fn check(
+        &self,
+        surface: &mut Surface,
+        mut state: State,
+        moment: Moment,
+        before: &Node,
+    ) -> Result<(Step, State, Node), Error> {
+        let accepted = surface.accept(&self.source, &state, moment, before).await;
+        let outcome = accepted.map_err(|error| Error::BadProgram(error.into_fault()))?;
+        state.apply(&outcome.changes).map_err(Error::BadProgram)?;
+        let cause = Cause::Program {
+            source: self.source.clone(),
+            transcript: self.transcript.clone(),
+        };
+        let step = Step {
+            author: self.author,
+            ..Step::by_user(
+                self.summary.clone(),
+                cause,
+                handler(surface),
+                moment,
+                outcome.changes,
+            )
+        };
+        Ok((step, state, outcome.tree))
+    }
+}
+
+/// Runs the builder on a world's data and tree, which are empty for a new one.
+pub(crate) async fn build(
+    host: &Arc<Host>,
+    task: Task,
+    state: State,
+    tree: Node,
+    moment: Moment,
+) -> Result<Built, Error> {
+    if task.request.is_empty() {
+        return Err(Error::EmptyRequest);
+    }
+    let _turn = host.shared.building.lock().await;
+    let watch = Watch::new(&host.observer);
+    let _cancel = watch.cancel_on_drop();
+    let observer = Arc::clone(&host.observer);
+    let build = Build {
+        agent: host.plugin(FirstParty::BUILDER)?,
+        model: host.plugin(FirstParty::LOCAL)?,
+        surface: host.plugin(FirstParty::SCRIPT)?,
+        inference: Arc::new(ChosenModel {
+            host: Arc::clone(host),
+            name: task.model.clone(),
+            watch,
+        }),
+        task,
+        state,
+        tree,
+        moment,
+        preview: Box::new(move |tree| observer.preview(tree)),
+    };
+    Ok(build.run().await?)
+}
