@@ -51,7 +51,7 @@ for cell in cells:
     if lost and cell in mines:
         board.circle(x, y, 10, fill="#ef4444" if cell in opened else "text")
     elif cell not in opened:
-        board.rect(x - 18, y - 18, 36, 36, fill="#818cf855", radius=6, hover="#818cf899")
+        board.rect(x - 18, y - 18, 36, 36, fill="#818cf899", radius=6, hover="#818cf8dd")
         if cell in flags or won:
             board.line(x - 6, y - 10, x - 6, y + 11, stroke="text", thickness=2)
             board.path([(x - 5, y - 11), (x + 10, y - 5), (x - 5, y + 1)], fill="#ef4444")

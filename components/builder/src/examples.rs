@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const FIXED: &str = include_str!("../examples/fixed.txt");
 const NEW: &str = include_str!("../examples/new.txt");
 const EDIT: &str = include_str!("../examples/edit.txt");
+const LINE: &str = include_str!("../examples/line.txt");
 const DATA: &str = include_str!("../examples/data.txt");
 
 /// Words are compared by this many first letters, so that "tracks" meets "tracker".
@@ -51,9 +52,14 @@ pub fn fixed() -> Vec<Example> {
     parse(FIXED)
 }
 
-/// The examples of worlds over imported rows.
-pub fn over_data() -> Vec<Example> {
-    parse(DATA)
+/// The examples of changes to one statement.
+pub fn of_lines() -> Vec<Example> {
+    parse(LINE)
+}
+
+/// The examples of worlds over imported rows, the one most like `request` first.
+pub fn over_data(request: &str) -> Vec<Example> {
+    ranked(parse(DATA), request)
 }
 
 /// The examples of new worlds or of edits, the one most like `request` first.
@@ -64,6 +70,10 @@ pub fn by_likeness(request: &str, is_edit: bool) -> Vec<Example> {
     if !is_edit && works_out != keeps {
         examples.retain(|example| example.program.contains("state(") == keeps);
     }
+    ranked(examples, request)
+}
+
+fn ranked(examples: Vec<Example>, request: &str) -> Vec<Example> {
     let documents: Vec<BTreeMap<String, f64>> = examples
         .iter()
         .map(|example| {

@@ -4,6 +4,7 @@
 mod attempt;
 mod examples;
 mod exercise;
+mod focus;
 mod prompt;
 mod python;
 mod repair;
@@ -27,6 +28,9 @@ struct Builder;
 
 impl Guest for Builder {
     fn build(task: Task) -> Result<String, types::Fault> {
+        if let Some(program) = focus::attempt(&task).map_err(Fault::new)? {
+            return Ok(program);
+        }
         let mut best: Option<Draft> = None;
         let mut failure = String::new();
         for number in 0..MAX_ATTEMPTS {

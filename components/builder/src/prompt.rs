@@ -73,22 +73,19 @@ const SAMPLE_LENGTH: usize = 40;
 
 /// The examples for an attempt, the most alike last. Later attempts see partly different ones.
 pub fn chosen_examples(task: &Task, attempt: usize) -> Vec<Example> {
-    if task.data.is_some() {
-        let mut examples = examples::over_data();
-        let turn = attempt % examples.len();
-        examples.rotate_left(turn);
-        return examples;
-    }
     let is_edit = task.program.is_some();
     let count = if is_edit {
         CHOSEN_EDITS
     } else {
         CHOSEN_EXAMPLES
     };
-    let ranked = examples::by_likeness(&task.request, is_edit);
+    let (ranked, stride) = match task.data {
+        Some(_) => (examples::over_data(&task.request), 1),
+        None => (examples::by_likeness(&task.request, is_edit), count - 1),
+    };
     let mut chosen: Vec<_> = ranked
         .into_iter()
-        .skip(attempt * (count - 1))
+        .skip(attempt * stride)
         .take(count)
         .collect();
     chosen.reverse();

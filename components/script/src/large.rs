@@ -79,8 +79,7 @@ impl Large {
         id
     }
 
-    /// The ids and the values of some rows or of all, their fields, and whether they are records of
-    /// single values. If all have the same fields, each comes as a tuple, which spares a copy of the names.
+    /// The ids and the values of some rows or of all, and whether they are records of single values.
     pub fn read(&mut self, some: Option<Selection>) -> Result<MontyObject, String> {
         let selection = some.map_or_else(|| self.selection(), Ok)?;
         let rows: Vec<Row> =
@@ -95,37 +94,7 @@ impl Large {
             rows.iter()
                 .map(|row| MontyObject::int(row.id.0.cast_signed())),
         );
-        let fields: Vec<_> = rows
-            .first()
-            .iter()
-            .flat_map(|row| row.value.entries())
-            .map(|(field, _)| field)
-            .collect();
-        let are_alike = !fields.is_empty()
-            && rows.iter().all(|row| {
-                row.value
-                    .entries()
-                    .iter()
-                    .map(|(field, _)| field)
-                    .eq(fields.iter().copied())
-            });
-        let values = MontyObject::list(rows.iter().map(|row| {
-            match are_alike {
-                true => MontyObject::tuple(
-                    row.value
-                        .entries()
-                        .iter()
-                        .map(|(_, cell)| values::to_python(cell)),
-                ),
-                false => values::to_python(&row.value),
-            }
-        }));
-        let fields = MontyObject::list(
-            fields
-                .into_iter()
-                .filter(|_| are_alike)
-                .map(values::to_python),
-        );
+        let values = MontyObject::list(rows.iter().map(|row| values::to_python(&row.value)));
         match some {
             Some(_) => self
                 .seen
@@ -135,7 +104,6 @@ impl Large {
         Ok(MontyObject::tuple([
             ids,
             values,
-            fields,
             MontyObject::bool(are_flat),
         ]))
     }

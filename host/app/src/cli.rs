@@ -57,6 +57,7 @@ impl Writing {
             None => Origin::Request {
                 words: self.source.prompt.clone().unwrap_or_default(),
                 model: self.model.name.clone(),
+                about: None,
             },
         })
     }

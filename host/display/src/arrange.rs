@@ -118,11 +118,19 @@ impl WorldView {
         let narrowest = match nodes.iter().flat_map(|it| it.walk()).any(is_wide) {
             _ if are_keys => 40.0,
             true if !nodes.iter().all(|it| it.is(Role::Checkbox)) => MIN_COLUMN_WIDTH - 10.0,
-            _ => MIN_CELL_WIDTH,
+            _ => nodes
+                .iter()
+                .filter(|it| it.is(Role::Metric))
+                .map(|it| widgets::metric::natural_width(it).min(MIN_COLUMN_WIDTH - 40.0))
+                .fold(MIN_CELL_WIDTH, f32::max),
         };
         let fills = fills || nodes.iter().all(|it| it.is(Role::Metric));
-        let across =
+        let mut across =
             (((ui.available_width() + GAP) / (narrowest + GAP)) as usize).clamp(1, most.max(1));
+        if across < most && !nodes.is_empty() {
+            // Four that no longer fit in a line look better as two and two than as three and one.
+            across = nodes.len().div_ceil(nodes.len().div_ceil(across));
+        }
         let gap = if are_keys { 8.0 } else { GAP };
         for (position, line) in nodes.chunks(across).enumerate() {
             if position > 0 {

@@ -1,7 +1,7 @@
 //! The host's side of the WIT.
 
 pub use self::agent::diorama::plugin::{model as model_import, workbench};
-pub use self::agent::exports::diorama::plugin::agent::{Sample, Task};
+pub use self::agent::exports::diorama::plugin::agent::{Sample, Subject, Task};
 pub use self::model::diorama::plugin::inference;
 pub use self::shared::diorama::plugin::{chat, storage, types};
 

@@ -16,7 +16,7 @@ pub use agent::{Build, Built};
 pub use bindings::chat::{Constraint, Sampling, TokenCounts};
 pub use bindings::inference::{ChatFormat, Segment};
 pub use bindings::types::Function;
-pub use bindings::{Sample, Task};
+pub use bindings::{Sample, Subject, Task};
 pub use error::Error;
 pub use model::{Decoder, Inference};
 pub use plugin::{FirstParty, Plugin, Runtime};

@@ -46,11 +46,12 @@ impl World {
             | Origin::Example(source)
             | Origin::Earlier(source, _)
             | Origin::Typed(source, _) => Candidate::by_user(source, "New world")?,
-            Origin::Request { words, model } => {
+            Origin::Request { words, model, .. } => {
                 let mut task = Task {
                     request: words.trim().to_owned(),
                     program: None,
                     data: None,
+                    subject: None,
                     model,
                 };
                 let mut state = State::default();

@@ -1,10 +1,10 @@
 //! Giving a world a changed program.
 
-use diorama_runtime::Task;
+use diorama_runtime::{Subject, Task};
 use diorama_state::{Author, Move};
 use diorama_tree::{Change, Operation, State};
 
-use crate::origin::{Candidate, build};
+use crate::origin::{Candidate, build, request_about};
 use crate::world::{after, surface};
 use crate::{Error, FileError, Origin, World, count};
 
@@ -27,12 +27,23 @@ impl World {
             Origin::Earlier(source, step) => {
                 Candidate::by_user(source, &format!("Bring back the program from step {step}"))?
             }
-            Origin::Request { words, model } => {
+            Origin::Request {
+                words,
+                model,
+                about,
+            } => {
+                let subject = about.as_ref().map(|node| Subject {
+                    role: node.role_name.clone(),
+                    label: node.label.clone(),
+                    words: words.trim().to_owned(),
+                });
+                let words = about.map_or(words.clone(), |node| request_about(&node, &words));
                 let (tree, moment) = (self.tree().await?, after(self.point.event.moment));
                 let task = Task {
                     request: words.trim().to_owned(),
                     program: Some(self.program().to_owned()),
                     data: None,
+                    subject,
                     model,
                 };
                 let built = build(

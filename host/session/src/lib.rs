@@ -35,7 +35,7 @@ pub use files::{PICTURE_ENDINGS, is_picture};
 pub use home::Home;
 pub use host::{Host, Observer, Unobserved};
 pub use import::{Dataset, Imported, Placement, Preview, count};
-pub use origin::{Origin, read_program, request_about};
+pub use origin::{Origin, read_program};
 pub use timers::Timers;
 pub use verify::Verdict;
 pub use world::World;

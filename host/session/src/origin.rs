@@ -23,8 +23,12 @@ pub enum Origin {
     Earlier(String, EventId),
     /// It is being typed. All that comes with one gesture is one undo step.
     Typed(String, Gesture),
-    /// A model writes it.
-    Request { words: String, model: String },
+    /// A model writes it. An edit may be `about` one node of the tree.
+    Request {
+        words: String,
+        model: String,
+        about: Option<Box<Node>>,
+    },
 }
 
 /// Reads a program from a file, however the editor that saved it marks encodings and line ends.
@@ -34,7 +38,7 @@ pub fn read_program(path: &Path) -> Result<String, Error> {
 }
 
 /// A request that says which part of the interface it means.
-pub fn request_about(node: &Node, words: &str) -> String {
+pub(crate) fn request_about(node: &Node, words: &str) -> String {
     let kind = node.role_name.trim_end_matches("-input");
     let name = if node.label.is_empty() && node.value.as_text().is_some() {
         format!("{:.40}", node.value.to_string())

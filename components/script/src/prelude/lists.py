@@ -51,9 +51,7 @@ def _whole(rows: _Any) -> _Any:
     if not isinstance(rows, _Rows):
         return rows
     if rows.items is None:
-        ids, fresh, fields, are_flat = _host_read(rows.name, rows.selection)
-        if fields:
-            fresh = [dict(zip(fields, cells)) for cells in fresh]
+        ids, fresh, are_flat = _host_read(rows.name, rows.selection)
         seen = _seen[rows.name]
         rows.items = [seen.setdefault(row_id, row) for row_id, row in zip(ids, fresh)]
         rows.read = list(rows.items)

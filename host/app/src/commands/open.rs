@@ -59,6 +59,7 @@ fn first_request(subject: &str, model: &str) -> Result<Request> {
         false => Request::Create(Origin::Request {
             words: subject.to_owned(),
             model: model.to_owned(),
+            about: None,
         }),
     })
 }

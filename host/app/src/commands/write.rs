@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use diorama_session::{Dataset, Origin, Restyle, World, request_about};
+use diorama_session::{Dataset, Origin, Restyle, World};
 use diorama_tree::style;
 
 use super::Context;
@@ -25,21 +25,19 @@ pub async fn edit(
     control: Option<&str>,
 ) -> Result<()> {
     let mut world = context.open(path)?;
-    if let Origin::Request { words, .. } = &mut origin {
+    if let Origin::Request { words, about, .. } = &mut origin {
         if let Some(target) = control {
             let tree = world.tree().await?;
-            let node = tree
-                .walk()
-                .find(|it| it.id.0 == target)
-                .or(tree.walk().skip(1).find(|it| it.label == target));
-            *words = request_about(
-                node.ok_or_else(|| {
-                    anyhow!(
-                        "nothing has the id or label `{target}`; `diorama show --json` lists them"
-                    )
-                })?,
-                words,
-            );
+            let labelled = || {
+                tree.controls()
+                    .chain(tree.walk().skip(1))
+                    .find(|it| it.label == target)
+            };
+            let node = tree.walk().find(|it| it.id.0 == target).or_else(labelled);
+            let node = node.ok_or_else(|| {
+                anyhow!("nothing has the id or label `{target}`; `diorama show --json` lists them")
+            })?;
+            *about = Some(Box::new(node.clone()));
         } else if let Some(settings) = style::in_words(words) {
             world
                 .restyle(Restyle {

@@ -5,7 +5,7 @@ use std::path::Path;
 use diorama_display::format;
 use diorama_display::icons::Icon;
 use diorama_display::theme::{self, CONTROL_HEIGHT};
-use diorama_session::{Origin, Progress, Restyle, request_about};
+use diorama_session::{Origin, Progress, Restyle};
 use diorama_tree::{Node, style};
 use egui::accesskit::Role;
 use egui::{
@@ -170,13 +170,11 @@ impl PromptBar {
         }
         if is_pressed || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))) {
             let words = std::mem::take(&mut self.words);
-            let words = self
-                .subject
-                .take()
-                .map_or(words.clone(), |node| request_about(&node, &words));
+
             let origin = Origin::Request {
                 words,
                 model: self.model.clone(),
+                about: self.subject.take().map(Box::new),
             };
             worker.send(match settings {
                 Some(settings) => Request::Restyle(Restyle {

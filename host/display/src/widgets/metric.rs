@@ -11,10 +11,16 @@ use crate::{format, theme};
 /// About how wide a character is, as a share of its font's size.
 const CHARACTER_WIDTH: f32 = 0.62;
 
+/// About how wide the card must be to show its whole label.
+pub fn natural_width(node: &Node) -> f32 {
+    node.label.chars().count() as f32 * 7.0 + 34.0
+}
+
 pub fn metric_ui(ui: &mut Ui, node: &Node) {
     let unit = node.property("unit").to_string();
     let text = match (node.property("text"), &node.value) {
         (_, Value::None) => "–".to_owned(),
+        (_, Value::Text(text)) if text.is_empty() => "–".to_owned(),
         (Value::None, value) | (value, _) => format::with_unit(&node.label, value, &unit),
     };
     Card::single_ui(ui, 16.into(), |ui| {

@@ -11,7 +11,7 @@ mod file;
 mod image;
 mod layout;
 mod markdown;
-mod metric;
+pub mod metric;
 pub mod notice;
 mod pie;
 mod progress;

@@ -9,6 +9,7 @@ use egui::{
 
 use super::{id, image, layout};
 use crate::arrange::cells_ui;
+use crate::card::Card;
 use crate::icons::Icon;
 use crate::theme::{self, COLUMN_WIDTH, GAP};
 use crate::{Interaction, WorldView};
@@ -121,7 +122,11 @@ fn contents_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
         view.nodes_ui(ui, &tree.children);
     } else if main >= PHONE_WIDTH {
         cells_ui(ui, &[SIDEBAR_WIDTH, main], 2.0 * GAP, |at, ui| match at {
-            0 => side_ui(view, ui),
+            0 => {
+                side_ui(view, ui);
+                // A sidebar keeps its own height.
+                Card::take_last(ui);
+            }
             _ => view.nodes_ui(ui, &tree.children),
         });
     } else {

@@ -99,6 +99,25 @@ fn the_examples_that_the_model_learns_from_work() {
 }
 
 #[test]
+fn the_examples_of_changed_statements_work() {
+    for entry in read("components/builder/examples/line.txt")
+        .split("### ")
+        .skip(1)
+    {
+        for statement in entry.split_once('\n').unwrap().1.trim().split("\n---\n") {
+            let block = if statement.ends_with(':') {
+                " pass"
+            } else {
+                ""
+            };
+            world(&format!(
+                "note, grams, rain = '', 1, [1]\n{statement}{block}"
+            ));
+        }
+    }
+}
+
+#[test]
 fn the_prebuilt_components_were_built_from_these_sources() {
     let output = Command::new("bash")
         .arg(format!("{ROOT}/components/build"))

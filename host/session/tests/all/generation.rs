@@ -15,6 +15,7 @@ fn request(words: &str) -> Origin {
     Origin::Request {
         words: words.to_owned(),
         model: "HuggingFaceTB/SmolLM2-135M-Instruct".to_owned(),
+        about: None,
     }
 }
 
@@ -146,6 +147,7 @@ fn when_no_program_passes_the_user_is_told_why_and_keeps_the_old_one() {
 fn an_empty_request_is_refused_before_any_model_is_looked_for() {
     let folder = tempfile::tempdir().unwrap();
     let origin = Origin::Request {
+        about: None,
         words: " \n".into(),
         model: "not a model".into(),
     };

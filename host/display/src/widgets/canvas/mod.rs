@@ -16,7 +16,7 @@ use crate::theme::{self, Palette};
 
 /// How far a canvas grows to fill its room, and the height at which it stops.
 const MAX_SCALE: f32 = 2.0;
-const MAX_HEIGHT: f32 = 440.0;
+const MAX_HEIGHT: f32 = 480.0;
 
 fn number(value: &Value) -> f32 {
     value.as_number().unwrap_or_default() as f32

@@ -9,6 +9,7 @@ const SAMPLED_ROWS: usize = 100;
 /// About how wide a character is, and the room beside the text of a cell.
 const CHARACTER_WIDTH: f32 = 7.9;
 const PADDING: f32 = 26.0;
+const MIN_NATURAL_WIDTH: f32 = 64.0;
 const MAX_NATURAL_WIDTH: f32 = 300.0;
 
 /// Words for numbers that name a thing, and so are not grouped in thousands.
@@ -61,7 +62,7 @@ impl Column {
             let widest = cells()
                 .map(|cell| width(&column.text(cell)))
                 .fold(width(&column.title) + 12.0, f32::max);
-            column.natural_width = (widest + PADDING).min(MAX_NATURAL_WIDTH);
+            column.natural_width = (widest + PADDING).clamp(MIN_NATURAL_WIDTH, MAX_NATURAL_WIDTH);
             column
         };
         let mut columns: Vec<_> = table.columns().map(column).collect();
