@@ -1,30 +1,35 @@
-//! One attempt at a program: write a statement, try it, and go on or go back.
+//! Attempts at a new program: write a statement, try it, and go on or go back.
 
 use std::collections::HashMap;
 
-use diorama_sdk::agent::Task;
-use diorama_sdk::chat::Constraint;
+use diorama_sdk::chat::{Constraint, Fluency};
 use diorama_sdk::tree::{Fault, Node, Role};
 
 use crate::exercise::{Findings, exercise};
 use crate::python::{self, enclosing, indent, is_blank, is_header, names};
-use crate::review::{Remedy, asks, may_remove, only_adds, review, says_nothing_new};
+use crate::review::{Remedy, review, says_nothing_new};
+use crate::words::asks;
 use crate::writer::{Writer, Written};
-use crate::{prompt, repair};
+use crate::{Best, Draft, Job, RETRY_TEMPERATURE, prompt, repair, screens};
+
+/// Attempts after which a program that runs is taken even though its review found something.
+const ATTEMPTS_TO_IMPROVE: usize = 2;
+
+/// Attempts after which the builder gives up.
+const MAX_ATTEMPTS: usize = 4;
 
 /// Tries at one statement before the one before it is taken back too.
 const TRIES_PER_STATEMENT: usize = 3;
 
-/// Failed statements after which an attempt stops.
-const MAX_FAILURES: usize = 10;
+/// Failed statements after which an attempt stops, or leaves out the screen that it is on.
+const MAX_FAILURES: usize = 8;
 
-/// Tokens that an attempt may write, beyond the length of the program that it changes.
+/// Tokens that an attempt may write, and more for each screen.
 const TOKEN_BUDGET: u32 = 700;
+const TOKENS_PER_SCREEN: u32 = 200;
 
-/// Tries at mending what the review finds.
+/// Tries at mending what the review finds, and one more for each screen.
 const MAX_REMEDIES: usize = 3;
-
-const RETRY_TEMPERATURE: f32 = 0.7;
 
 /// Habits from other toolkits and from chat, and comments, which a small model writes instead of code.
 const NEVER: &[&str] = &[
@@ -38,78 +43,79 @@ const NEVER: &[&str] = &[
     "pandas",
 ];
 
-/// A program that passed its trials.
-pub struct Draft {
-    pub program: String,
-    /// What its review still found.
-    pub flaws: usize,
-}
-
-struct Attempt<'a> {
-    task: &'a Task,
+struct Attempt<'a, 'task> {
+    job: &'a Job<'task>,
     writer: Writer,
-    /// The statements of the program that is being changed, if one is.
-    before: Vec<String>,
     lines: Vec<String>,
-    /// Whether buttons are pressed. Not so in a program whose buttons failed before the edit.
-    uses_controls: bool,
+    /// For the first try at each statement.
+    temperature: f32,
+    /// Texts that it may not write anywhere.
+    never: Vec<String>,
     /// For the statement at each position: the tries that failed, and texts to avoid in the next.
     setbacks: HashMap<usize, (usize, Vec<String>)>,
     /// The position and the start of a statement that is to mend a flaw.
     extension: Option<(usize, String)>,
     failures: usize,
-    last_failure: String,
+    best: &'a mut Best,
 }
 
-/// Makes attempt `number`. The outer error is the model's; the inner says why the program failed.
-pub fn run(task: &Task, number: usize) -> Result<Result<Draft, String>, String> {
-    let examples = prompt::chosen_examples(task, number);
-    let before = task.program.as_deref();
-    let likely: Vec<_> = examples
-        .iter()
-        .map(|example| example.program)
-        .chain(before)
-        .collect();
-    let prompt = prompt::prompt(task, &examples);
-    let mut attempt = Attempt {
-        task,
-        writer: Writer::start(
-            &task.model,
-            &prompt,
-            &likely.join("\n"),
-            (number as u64) << 32,
-        )?,
-        before: before.map(python::statements).unwrap_or_default(),
-        lines: Vec::new(),
-        uses_controls: before.is_none_or(|program| exercise(program, true).is_ok()),
-        setbacks: HashMap::new(),
-        extension: None,
-        failures: 0,
-        last_failure: "the program never ended".to_owned(),
-    };
-    // A model that copies a long program loses parts of it, so every second attempt at an edit
-    // starts from the whole program and only mends it.
-    let is_patch = before.is_some() && number % 2 == 1;
-    let given = attempt
-        .before
-        .iter()
-        .take_while(|line| is_patch || is_blank(line));
-    attempt.lines = given.cloned().collect();
-    attempt.write(!is_patch)
+/// An error is the model's. Why a program failed goes into `best`.
+pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
+    let refused = &job.task.refused;
+    for number in 0..MAX_ATTEMPTS {
+        let variation = number + refused.len();
+        let habits = NEVER
+            .iter()
+            .filter(|_| job.profile.fluency != Fluency::Tuned)
+            .chain(
+                ["\n#", "\npage("]
+                    .iter()
+                    .filter(|_| !screens::may_be_asked(&job.task.request)),
+            )
+            .map(|it| it.to_string());
+        // If other examples and chance both led to a refused program, its longest line is ruled out.
+        let longest = refused
+            .iter()
+            .filter(|_| number > 1)
+            .filter_map(|it| it.lines().map(str::trim).max_by_key(|line| line.len()));
+        let mut attempt = Attempt {
+            job,
+            writer: Writer::start(job, &prompt::prompt(job, None, variation), variation)?,
+            lines: Vec::new(),
+            temperature: if number > 0 && !refused.is_empty() {
+                RETRY_TEMPERATURE
+            } else {
+                0.0
+            },
+            never: habits.chain(longest.map(str::to_owned)).collect(),
+            setbacks: HashMap::new(),
+            extension: None,
+            failures: 0,
+            best,
+        };
+        attempt.write()?;
+        if best.will_do(number + 1 >= ATTEMPTS_TO_IMPROVE) {
+            break;
+        }
+    }
+    Ok(())
 }
 
-impl Attempt<'_> {
-    fn write(&mut self, mut is_writing: bool) -> Result<Result<Draft, String>, String> {
-        let budget = TOKEN_BUDGET
-            + self
-                .task
-                .program
-                .as_ref()
-                .map_or(0, |it| it.len() as u32 / 2);
-        let mut tried = Vec::new();
-        // The last point at which the model took the program to be whole.
-        let mut finished = None;
-        while self.failures < MAX_FAILURES && self.writer.tokens_written() < budget {
+impl Attempt<'_, '_> {
+    fn write(&mut self) -> Result<(), String> {
+        let (mut tried, mut is_writing, mut has_ended) = (Vec::new(), true, false);
+        "the program never ended".clone_into(&mut self.best.failure);
+        while self.writer.tokens_written()
+            < TOKEN_BUDGET + TOKENS_PER_SCREEN * screens::count(&self.lines) as u32
+        {
+            if self.failures >= MAX_FAILURES {
+                if screens::count(&self.lines) < 2 {
+                    break;
+                }
+                self.lines.truncate(screens::last_start(&self.lines));
+                (self.failures, self.extension, is_writing) = (0, None, false);
+                self.setbacks.clear();
+            }
             if is_writing && self.step()? {
                 continue;
             }
@@ -117,46 +123,38 @@ impl Attempt<'_> {
             let Some(findings) = self.try_whole() else {
                 continue;
             };
-            let flaws = review(self.task, &self.lines, &findings);
-            match flaws.iter().find(|flaw| flaw.is_fatal) {
-                Some(flaw) => self.last_failure.clone_from(&flaw.description),
-                None => {
-                    let program = format!("{}\n", self.lines.concat().trim_end());
-                    finished = Some(Draft {
-                        program,
-                        flaws: flaws.len(),
-                    });
-                }
-            }
+            let flaws = review(self.job.task, &[], &self.lines, &findings);
+            self.best.offer(Draft::of(self.job, &self.lines, &flaws));
+            has_ended = true;
+            let may_go_on = tried.len() < MAX_REMEDIES + screens::count(&self.lines);
             let mut remedies = flaws.into_iter().flat_map(|flaw| flaw.remedies);
-            let Some(remedy) =
-                remedies.find(|it| tried.len() < MAX_REMEDIES && !tried.contains(it))
-            else {
+            let Some(remedy) = remedies.find(|it| may_go_on && !tried.contains(it)) else {
                 break;
             };
             tried.push(remedy.clone());
             match remedy {
                 Remedy::Append(opening) => self.extension = Some((self.lines.len(), opening)),
+                Remedy::Patch(_) => is_writing = false,
                 Remedy::Rewrite(position, opening) => {
                     self.rewrite(position, &opening)?;
                     is_writing = false;
                 }
             }
         }
-        Ok(finished
-            .or_else(|| self.unfinished())
-            .ok_or(self.last_failure.clone()))
+        if let Some(draft) = (!has_ended).then(|| self.unfinished()).flatten() {
+            self.best.offer(Ok(draft));
+        }
+        Ok(())
     }
 
-    /// What passed of a new program that never came to an end, if that is something to use.
+    /// What passed of a program that never came to an end, if that is something to use.
     fn unfinished(&self) -> Option<Draft> {
         let last = self
             .lines
             .iter()
-            .rposition(|line| !is_header(line) && !is_blank(line))
-            .filter(|_| self.before.is_empty())?;
+            .rposition(|line| !is_header(line) && !is_blank(line))?;
         let lines = &self.lines[..=last];
-        let findings = exercise(&lines.concat(), self.uses_controls).ok()?;
+        let findings = exercise(&lines.concat(), true).ok()?;
         let is_output = |node: &Node| {
             [Role::Metric, Role::Text, Role::Table, Role::Chart]
                 .iter()
@@ -166,22 +164,22 @@ impl Attempt<'_> {
             .trees
             .iter()
             .flat_map(Node::walk)
-            .any(is_output)
-            .then(|| Draft {
-                program: lines.concat(),
-                flaws: review(self.task, lines, &findings).len() + 1,
-            })
+            .find(|node| is_output(node))?;
+        let mut draft = Draft::of(
+            self.job,
+            lines,
+            &review(self.job.task, &[], lines, &findings),
+        )
+        .ok()?;
+        draft.flaws.push(
+            "the model did not get to the end of the program, so parts may be missing".to_owned(),
+        );
+        Some(draft)
     }
 
     /// Tries a program that the model has ended. If it fails, its last statement is taken back.
     fn try_whole(&mut self) -> Option<Findings> {
-        if only_adds(self.task) && !self.before.is_empty() {
-            let restored = repair::with_lost_outputs(&self.before, &self.lines);
-            if restored != self.lines && exercise(&restored.concat(), self.uses_controls).is_ok() {
-                self.lines = restored;
-            }
-        }
-        let tried = exercise(&self.lines.concat(), self.uses_controls);
+        let tried = exercise(&self.lines.concat(), true);
         if let Err(fault) = &tried {
             let last = self.lines.pop().unwrap_or_default();
             self.reject(&last, fault);
@@ -190,12 +188,9 @@ impl Attempt<'_> {
     }
 
     fn constraint(&self, may_end: bool, avoid: Vec<String>) -> Constraint {
-        let never = NEVER
-            .iter()
-            .filter(|text| !self.before.concat().contains(**text));
         Constraint {
             may_end,
-            avoid: never.map(|text| text.to_string()).chain(avoid).collect(),
+            avoid: [self.never.clone(), avoid].concat(),
         }
     }
 
@@ -224,7 +219,7 @@ impl Attempt<'_> {
                 };
                 if lines != self.lines
                     && is_alike(&lines) == is_alike(&self.lines)
-                    && exercise(&lines.concat(), self.uses_controls).is_ok()
+                    && exercise(&lines.concat(), true).is_ok()
                 {
                     self.lines = lines;
                     break;
@@ -236,7 +231,7 @@ impl Attempt<'_> {
 
     /// Has one statement written and tried. Returns `false` at the end of the program.
     fn step(&mut self) -> Result<bool, String> {
-        if let ([_], Some(data)) = (&self.lines[..], &self.task.data) {
+        if let ([_], Some(data)) = (&self.lines[..], &self.job.task.data) {
             self.lines.push(format!("{} = state([])\n", data.name));
         }
         let position = self.lines.len();
@@ -244,11 +239,10 @@ impl Attempt<'_> {
         let extension = self.extension.as_ref().filter(|(at, _)| *at == position);
         let opening = match extension {
             Some((_, opening)) => opening.as_str(),
-            None if position == 0 && self.before.is_empty() => "title(\"",
+            None if position == 0 => "title(\"",
+            None if position == 1 && screens::are_asked(&self.job.task.request) => screens::PLAN,
             // Tabs cannot be added at the end, since all else goes inside them.
-            None if position == 1 && self.before.is_empty() && asks(self.task, &["tabs"]) => {
-                "tab1, tab2"
-            }
+            None if position == 1 && asks(&self.job.task.request, &["tabs"]) => "tab1, tab2",
             None => "",
         };
         let is_open = self
@@ -257,13 +251,22 @@ impl Attempt<'_> {
             .rfind(|line| !is_blank(line))
             .is_none_or(|line| is_header(line));
         let constraint = self.constraint(!is_open && extension.is_none(), avoid);
-        let temperature = if tries == 0 { 0.0 } else { RETRY_TEMPERATURE };
+        let temperature = if tries == 0 {
+            self.temperature
+        } else {
+            RETRY_TEMPERATURE
+        };
         match self
             .writer
             .write(&self.lines.concat(), opening, temperature, &constraint)?
         {
             Written::End => return Ok(false),
             Written::Endless(text) => self.reject(&text, &Fault::new("the statement never ended")),
+            Written::Statement(statement)
+                if let Some(page) = screens::page_instead(&self.lines, &statement) =>
+            {
+                self.lines.push(page)
+            }
             Written::Statement(statement) if self.is_repeat(&statement) => return Ok(false),
             Written::Statement(statement) => match self.try_with(&statement) {
                 // The statement took the place of an earlier one, and the model would write it again.
@@ -283,25 +286,25 @@ impl Attempt<'_> {
 
     /// A model that has nothing left to say starts again.
     fn is_repeat(&self, statement: &str) -> bool {
-        let count = |lines: &[String]| lines.iter().filter(|line| *line == statement).count();
-        let allowed = count(&self.before);
+        let is_page = python::calls(statement, "page");
+        let screen = &self.lines[if is_page {
+            0
+        } else {
+            screens::last_start(&self.lines)
+        }..];
+        let count = screen.iter().filter(|line| *line == statement).count();
         let is_clause = statement.starts_with("else") || statement.starts_with("try");
         let is_whole = indent(statement) == 0 && !is_blank(statement) && !is_clause;
-        let may_recur = is_header(statement) && !python::calls(statement, "button");
-        (is_whole && count(&self.lines) >= allowed.max(1) + usize::from(may_recur))
-            || (self.before.is_empty() && says_nothing_new(&self.lines, statement))
+        let may_recur = is_header(statement)
+            && !python::calls(statement, "button")
+            && !statement.starts_with("with tab");
+        (is_whole && count > usize::from(may_recur))
+            || (self.job.profile.fluency == Fluency::Small && says_nothing_new(screen, statement))
     }
 
     fn try_with(&self, statement: &str) -> Result<Vec<String>, Fault> {
-        let statement = repair::with_initial_rows(&self.before, statement)
-            .filter(|_| !may_remove(self.task))
-            .unwrap_or(statement);
-        let lines = match self.before.iter().any(|line| line == statement) {
-            true => [&self.lines[..], &[statement.to_owned()]].concat(),
-            false => {
-                repair::extend(&self.task.request, &self.lines, statement).map_err(Fault::new)?
-            }
-        };
+        let lines =
+            repair::extend(&self.job.task.request, &self.lines, statement).map_err(Fault::new)?;
         let last = lines.last().map_or("", String::as_str);
         let around = enclosing(&lines[..lines.len() - 1], indent(last));
         let open: Vec<_> = around
@@ -323,13 +326,13 @@ impl Attempt<'_> {
         if is_header(last) {
             program += &format!("{}    pass\n", &last[..indent(last)]);
         }
-        exercise(&program, self.uses_controls).map(|_| lines)
+        exercise(&program, true).map(|_| lines)
     }
 
     fn reject(&mut self, statement: &str, fault: &Fault) {
         self.failures += 1;
         let quoted: String = statement.trim().chars().take(120).collect();
-        self.last_failure = format!("`{quoted}` failed: {}", fault.message);
+        self.best.failure = format!("`{quoted}` failed: {}", fault.message);
         let mut avoid = vec![statement.trim().to_owned()];
         // The name that does not exist is the first thing not to write again.
         let missing = fault

@@ -1,119 +1,132 @@
-//! The library of examples, and which of them are most like a request.
+//! The library of examples, the user's skills, and which examples are most like a request.
 
-use std::collections::{BTreeMap, BTreeSet};
+use diorama_sdk::agent::{Task, workbench};
+use diorama_sdk::chat::Fluency;
+
+use crate::reply::looks_like_code;
+use crate::screens;
 
 const FIXED: &str = include_str!("../examples/fixed.txt");
-const NEW: &str = include_str!("../examples/new.txt");
-const EDIT: &str = include_str!("../examples/edit.txt");
-const LINE: &str = include_str!("../examples/line.txt");
-const DATA: &str = include_str!("../examples/data.txt");
+pub const LIBRARY: &[&str] = &[
+    include_str!("../examples/library/apps.txt"),
+    include_str!("../examples/library/changes.txt"),
+    include_str!("../examples/library/data.txt"),
+    include_str!("../examples/library/growth.txt"),
+    include_str!("../examples/library/hobbies.txt"),
+    include_str!("../examples/library/logs.txt"),
+    include_str!("../examples/library/measures.txt"),
+    include_str!("../examples/library/pages.txt"),
+    include_str!("../examples/library/prices.txt"),
+    include_str!("../examples/library/words.txt"),
+    include_str!("../examples/library/lists.txt"),
+    include_str!("../examples/library/money.txt"),
+    include_str!("../examples/library/play.txt"),
+    include_str!("../examples/library/science.txt"),
+    include_str!("../examples/library/screens.txt"),
+    include_str!("../examples/library/text.txt"),
+];
 
-/// Words are compared by this many first letters, so that "tracks" meets "tracker".
-const STEM_LENGTH: usize = 5;
+/// How a request for a change starts, in a file of examples and in a prompt.
+pub const CHANGE: &str = "Change: ";
 
-/// How much a word counts in an example's program, against 1 in its request.
-const PROGRAM_WEIGHT: f64 = 0.35;
-
-/// Words that say whether a request is for something that works a result out or that keeps data.
-/// An example of the right build helps more than one on the right subject.
-const WORKS_OUT: &str = "calculator calculate compute convert converter formula";
-const KEEPS: &str = "track log record keep tally journal diary save history";
+/// The likeness from which an example of the user's own is shown before any of the library's.
+const OWN_LIKENESS: f32 = 0.45;
 
 #[derive(Clone, Copy)]
-pub struct Example {
-    pub request: &'static str,
-    /// The program that the request changes, if it is an edit.
-    pub before: Option<&'static str>,
-    pub program: &'static str,
+pub struct Example<'a> {
+    pub request: &'a str,
+    pub program: &'a str,
+    /// A request to change the program, and its patch.
+    pub change: Option<(&'a str, &'a str)>,
+    /// Whether it is from a skill.
+    pub is_own: bool,
 }
 
-fn parse(library: &'static str) -> Vec<Example> {
-    let example = |entry: &'static str| {
+/// The sections of a text that hold a program, and the others, which are standing instructions.
+fn split(text: &str) -> (Vec<&str>, Vec<&str>) {
+    let sections = text.strip_prefix("### ").unwrap_or(text).split("\n### ");
+    sections.partition(|it| {
+        it.lines()
+            .skip(1)
+            .any(|line| line.contains('(') && looks_like_code(line))
+    })
+}
+
+/// Each entry as it stands, and once more with each of its changes.
+fn parse(text: &str, is_own: bool) -> Vec<Example<'_>> {
+    let mut examples = Vec::new();
+    for entry in split(text).0 {
+        let mut parts = entry.trim().split("\nChange: ");
+        let first = parts.next().unwrap_or_default();
         // A request of several lines ends at a line of its own.
-        let (request, programs) = entry
-            .trim()
-            .split_once("\n===\n")
-            .or(entry.trim().split_once('\n'))?;
-        let (before, program) = match programs.split_once("\n---\n") {
-            Some((before, after)) => (Some(before), after),
-            None => (None, programs),
-        };
-        Some(Example {
-            request,
-            before,
-            program,
-        })
-    };
-    library.split("### ").filter_map(example).collect()
-}
-
-/// The examples that every prompt has.
-pub fn fixed() -> Vec<Example> {
-    parse(FIXED)
-}
-
-/// The examples of changes to one statement.
-pub fn of_lines() -> Vec<Example> {
-    parse(LINE)
-}
-
-/// The examples of worlds over imported rows, the one most like `request` first.
-pub fn over_data(request: &str) -> Vec<Example> {
-    ranked(parse(DATA), request)
-}
-
-/// The examples of new worlds or of edits, the one most like `request` first.
-pub fn by_likeness(request: &str, is_edit: bool) -> Vec<Example> {
-    let mut examples = parse(if is_edit { EDIT } else { NEW });
-    let [works_out, keeps] =
-        [WORKS_OUT, KEEPS].map(|words| !stems(words).is_disjoint(&stems(request)));
-    if !is_edit && works_out != keeps {
-        examples.retain(|example| example.program.contains("state(") == keeps);
-    }
-    ranked(examples, request)
-}
-
-fn ranked(examples: Vec<Example>, request: &str) -> Vec<Example> {
-    let documents: Vec<BTreeMap<String, f64>> = examples
-        .iter()
-        .map(|example| {
-            let in_program = stems(example.program)
-                .into_iter()
-                .map(|stem| (stem, PROGRAM_WEIGHT));
-            in_program
-                .chain(stems(example.request).into_iter().map(|stem| (stem, 1.0)))
-                .collect()
-        })
-        .collect();
-    let mut scores = vec![0.0; examples.len()];
-    for stem in stems(request) {
-        let holders = documents
-            .iter()
-            .filter(|document| document.contains_key(&stem))
-            .count();
-        let rarity = ((documents.len() + 1) as f64 / (holders + 1) as f64).ln();
-        for (score, document) in scores.iter_mut().zip(&documents) {
-            *score += rarity * document.get(&stem).unwrap_or(&0.0);
+        if let Some((request, program)) = first.split_once("\n===\n").or(first.split_once('\n')) {
+            let changes = parts.filter_map(|it| it.split_once('\n')).map(Some);
+            examples.extend([None].into_iter().chain(changes).map(|change| Example {
+                request,
+                program,
+                change,
+                is_own,
+            }));
         }
     }
-    let mut ranked: Vec<_> = scores.into_iter().zip(examples).collect();
-    for (score, example) in &mut ranked {
-        // A long request shares more words by chance.
-        *score /= (stems(example.request).len() as f64 + 8.0).sqrt();
-    }
-    ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    ranked.into_iter().map(|(_, example)| example).collect()
+    examples
 }
 
-pub fn stems(text: &str) -> BTreeSet<String> {
-    let lowered = text.to_lowercase();
-    let words = lowered.split(|character: char| !character.is_alphabetic());
-    let stem = |word: &str| {
-        word.strip_suffix('s')
-            .unwrap_or(word)
-            .chars()
-            .take(STEM_LENGTH)
-            .collect()
+/// The examples that a model which was not trained on the library always sees, each with one change at most.
+pub fn fixed() -> Vec<Example<'static>> {
+    let all = parse(FIXED, false);
+    all.chunk_by(|a, b| a.request == b.request)
+        .filter_map(|entry| entry.last().copied())
+        .collect()
+}
+
+pub fn standing_instructions(task: &Task) -> Vec<&str> {
+    task.skills
+        .iter()
+        .flat_map(|skill| split(skill).1)
+        .map(str::trim)
+        .filter(|it| !it.is_empty())
+        .collect()
+}
+
+/// The examples of the task's own kind, the one most like it first.
+pub fn ranked(task: &Task, fluency: Fluency) -> Vec<Example<'_>> {
+    let own = task.skills.iter().flat_map(|skill| parse(skill, true));
+    let is_of_kind = |it: &Example| {
+        it.change.is_some() == task.program.is_some()
+            && (it.change.is_some() || it.request.contains("\n{") == task.data.is_some())
     };
-    words.filter(|word| word.len() > 1).map(stem).collect()
+    // A strong model has no need of the library, and room for all of the user's own.
+    if fluency == Fluency::Strong {
+        return own.filter(is_of_kind).collect();
+    }
+    let is_new = task.program.is_none() && task.data.is_none();
+    let fits = |it: &Example| match it.program.contains(screens::PLAN) {
+        true => screens::may_be_asked(&task.request),
+        false => !screens::are_asked(&task.request),
+    };
+    let library = LIBRARY.iter().flat_map(|text| parse(text, false));
+    let examples: Vec<_> = own
+        .chain(library.filter(|it| !is_new || fits(it)))
+        .filter(is_of_kind)
+        .collect();
+    let words = |it: &Example| {
+        it.change
+            .map_or(it.request, |(request, _)| request)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let likeness = workbench::likeness(
+        &task.request,
+        &examples.iter().map(words).collect::<Vec<_>>(),
+    );
+    let mut ranked: Vec<_> = likeness
+        .into_iter()
+        .zip(examples)
+        .filter(|(likeness, it)| !it.is_own || *likeness >= OWN_LIKENESS)
+        .collect();
+    ranked.sort_by(|a, b| b.1.is_own.cmp(&a.1.is_own).then(b.0.total_cmp(&a.0)));
+    ranked.into_iter().map(|(_, example)| example).collect()
 }

@@ -1,20 +1,16 @@
 //! What the model is shown: instructions, examples as earlier turns, and the request.
 
-use diorama_sdk::agent::{Sample, Task, workbench};
-use diorama_sdk::chat::{Message, Prompt, Speaker};
+use diorama_sdk::agent::{Sample, workbench};
+use diorama_sdk::chat::{Fluency, Message, Prompt, Speaker};
 use diorama_sdk::tree::Value;
 use diorama_sdk::wire::Wire;
 
-use crate::examples::{self, Example};
-use crate::review::asks;
+use crate::Job;
+use crate::examples::{self, CHANGE, Example};
+use crate::python;
+use crate::words::asks;
 
-const INSTRUCTIONS: &str = "\
-You write small Python programs that show a user interface. The program runs from top to bottom \
-after every action. Create every input at the top level, keep lasting data in state(), change it \
-under `if button(...):`, and show every result that the request names. Reply with the program only. \
-The functions are:";
-
-/// The functions that every prompt lists. A small model misuses a longer list, so it is told of any
+/// The functions that a small model is always told of. It misuses a longer list, so it is told of any
 /// other only when the request names it.
 const BASIC: &[&str] = &[
     "state",
@@ -64,79 +60,148 @@ const NAMED: &[(&str, &[&str])] = &[
     ("expander", &["expander", "collapsible"]),
 ];
 
-/// Examples chosen by likeness. Each costs time, since only the fixed ones are cached.
-const CHOSEN_EXAMPLES: usize = 3;
-const CHOSEN_EDITS: usize = 2;
+/// Examples from skills that a strong model is shown.
+const MAX_OWN_EXAMPLES: usize = 12;
 
 /// Characters of a cell that the model is shown.
 const SAMPLE_LENGTH: usize = 40;
 
-/// The examples for an attempt, the most alike last. Later attempts see partly different ones.
-pub fn chosen_examples(task: &Task, attempt: usize) -> Vec<Example> {
-    let is_edit = task.program.is_some();
-    let count = if is_edit {
-        CHOSEN_EDITS
-    } else {
-        CHOSEN_EXAMPLES
+/// The examples to show, the most alike last. Each variation has others.
+fn chosen<'a>(job: &Job<'a>, variation: usize) -> Vec<Example<'a>> {
+    let (skipped, count) = match (job.profile.fluency, job.task.program.is_some(), variation) {
+        (Fluency::Tuned | Fluency::Small, ..) if job.task.request.is_empty() => return Vec::new(),
+        // An example before the program would undo the reading ahead of it.
+        (Fluency::Tuned, true, _) => (0, 0),
+        (Fluency::Tuned, false, _) => (2 * variation, 2),
+        (Fluency::Strong, ..) => {
+            return job
+                .examples()
+                .iter()
+                .take(MAX_OWN_EXAMPLES)
+                .copied()
+                .collect();
+        }
+        (_, true, _) => (2 * variation, 2),
+        (_, false, _) => (2 * variation, 3),
     };
-    let (ranked, stride) = match task.data {
-        Some(_) => (examples::over_data(&task.request), 1),
-        None => (examples::by_likeness(&task.request, is_edit), count - 1),
-    };
-    let mut chosen: Vec<_> = ranked
-        .into_iter()
-        .skip(attempt * stride)
-        .take(count)
-        .collect();
+    if count == 0 && job.task.skills.is_empty() {
+        return Vec::new();
+    }
+    let own = job.examples().iter().take_while(|it| it.is_own).take(2);
+    let library = job.examples().iter().filter(|it| !it.is_own).skip(skipped);
+    let count = count.max(own.clone().count());
+    let mut chosen: Vec<_> = own.chain(library).take(count).copied().collect();
     chosen.reverse();
     chosen
 }
 
-pub fn prompt(task: &Task, chosen: &[Example]) -> Prompt {
-    let mut instructions = INSTRUCTIONS.to_owned();
-    let functions = workbench::functions();
-    let signature = |name: &str| {
-        let function = functions
-            .iter()
-            .find(|it| it.signature.split('(').next() == Some(name));
-        function.map(|it| short_signature(&it.signature))
+pub fn turn(request: impl Into<String>, reply: &str) -> [Message; 2] {
+    [
+        Message {
+            speaker: Speaker::User,
+            text: request.into(),
+        },
+        Message {
+            speaker: Speaker::Assistant,
+            text: format!("{}\n", reply.trim_end()),
+        },
+    ]
+}
+
+fn turns(example: &Example) -> Vec<Message> {
+    let change = example
+        .change
+        .map(|(request, patch)| turn(format!("{CHANGE}{request}"), patch));
+    turn(example.request, example.program)
+        .into_iter()
+        .chain(change.into_iter().flatten())
+        .collect()
+}
+
+/// For a change, `listing` is the program as the model is to see it.
+pub fn prompt(job: &Job, listing: Option<&str>, variation: usize) -> Prompt {
+    let mut messages = vec![Message {
+        speaker: Speaker::System,
+        text: instructions(job.profile.fluency),
+    }];
+    if job.profile.fluency != Fluency::Tuned {
+        messages.extend(examples::fixed().iter().flat_map(turns));
+    }
+    let fixed_messages = messages.len() as u32;
+    messages.extend(chosen(job, variation).iter().flat_map(turns));
+    let mut text = request(job);
+    if let Some(listing) = listing {
+        // The program stands as the reply to a request for its title.
+        let title = python::call(listing, "title").and_then(|(_, call)| python::label(call));
+        messages.extend(turn(
+            title.unwrap_or("A tool").trim_matches(['"', '\'']),
+            listing,
+        ));
+        text.insert_str(0, CHANGE);
+    }
+    messages.push(Message {
+        speaker: Speaker::User,
+        text,
+    });
+    Prompt {
+        messages,
+        fixed_messages,
+    }
+}
+
+fn instructions(fluency: Fluency) -> String {
+    let (text, functions): (_, Vec<_>) = match fluency {
+        Fluency::Tuned => (include_str!("../examples/tuned.txt"), Vec::new()),
+        Fluency::Small => (include_str!("../examples/small.txt"), signatures(BASIC)),
+        Fluency::Strong => (
+            include_str!("../examples/strong.txt"),
+            workbench::functions()
+                .iter()
+                .map(|it| format!("{}: {}", it.signature, it.summary))
+                .collect(),
+        ),
     };
-    for signature in BASIC.iter().filter_map(|name| signature(name)) {
-        instructions += &format!("\n{signature}");
-    }
-    let mut words = task.request.clone();
-    for signature in NAMED
+    format!("{text}{}", functions.join("\n"))
+        .trim_end()
+        .to_owned()
+}
+
+fn signatures(names: &[&str]) -> Vec<String> {
+    let functions = workbench::functions();
+    let signature = |name: &&str| {
+        functions
+            .iter()
+            .find(|it| it.signature.split('(').next() == Some(name))
+    };
+    names
         .iter()
-        .filter(|(_, words)| asks(task, words))
-        .filter_map(|(name, _)| signature(name))
-    {
-        words += &format!(" Use {signature}.");
+        .filter_map(signature)
+        .map(|it| short_signature(&it.signature))
+        .collect()
+}
+
+fn request(job: &Job) -> String {
+    let mut words = job.task.request.clone();
+    if job.profile.fluency == Fluency::Small {
+        let named: Vec<_> = NAMED
+            .iter()
+            .filter(|(_, phrases)| asks(&words, phrases))
+            .map(|(name, _)| *name)
+            .collect();
+        words.extend(signatures(&named).iter().map(|it| format!(" Use {it}.")));
     }
-    if let Some(Sample { name, count, rows }) = &task.data {
+    words.extend(
+        examples::standing_instructions(job.task)
+            .iter()
+            .map(|it| format!("\n{it}")),
+    );
+    if let Some(Sample { name, count, rows }) = &job.task.data {
         words += &format!("\n\nThe list `{name}` has {count} rows. The first are:");
         for row in Value::lift(rows.clone()).unwrap_or_default().items() {
             words += &format!("\n{}", as_python(row));
         }
     }
-    let message = |speaker, text| Message { speaker, text };
-    let turns = |example: &Example| {
-        [
-            message(Speaker::User, request(example.request, example.before)),
-            message(Speaker::Assistant, format!("{}\n", example.program)),
-        ]
-    };
-    let mut messages = vec![message(Speaker::System, instructions)];
-    messages.extend(examples::fixed().iter().flat_map(turns));
-    let fixed_messages = messages.len() as u32;
-    messages.extend(chosen.iter().flat_map(turns));
-    messages.push(message(
-        Speaker::User,
-        request(&words, task.program.as_deref()),
-    ));
-    Prompt {
-        messages,
-        fixed_messages,
-    }
+    words
 }
 
 fn as_python(value: &Value) -> String {
@@ -162,13 +227,6 @@ fn as_python(value: &Value) -> String {
             format!("{tag}({})", parts.join(", "))
         }
         other => format!("{:?}", format!("{:.SAMPLE_LENGTH$}", other.to_string())),
-    }
-}
-
-fn request(words: &str, program: Option<&str>) -> String {
-    match program {
-        Some(program) => format!("{}\n\nChange this program: {words}", program.trim_end()),
-        None => words.to_owned(),
     }
 }
 

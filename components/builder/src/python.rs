@@ -1,7 +1,20 @@
 //! Just enough reading of Python to work on text that is still being written.
 
 const INPUTS: &[&str] = &[
-    "number", "slider", "text", "textarea", "checkbox", "select", "date",
+    "number",
+    "slider",
+    "text",
+    "textarea",
+    "checkbox",
+    "select",
+    "date",
+    "radio",
+    "toggle",
+    "multiselect",
+    "range_slider",
+    "rating",
+    "color",
+    "password",
 ];
 const MUTATORS: &[&str] = &[
     ".append(", ".extend(", ".insert(", ".pop(", ".remove(", ".clear(", ".update(",
@@ -41,6 +54,12 @@ fn string_length(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+pub fn without_comment(line: &str) -> &str {
+    let mut marks = line.match_indices('#').map(|(at, _)| &line[..at]);
+    let is_outside_text = |code: &&str| names(&format!("{code} _")).last() == Some(&"_");
+    marks.find(is_outside_text).unwrap_or(line)
 }
 
 /// The names that `text` uses as variables or functions, also inside f-strings.
@@ -106,6 +125,8 @@ pub fn input_call(line: &str) -> Option<&str> {
     INPUTS
         .iter()
         .filter_map(|input| call(line, input))
+        // `date(2026, 3, 1)` is a value.
+        .filter(|(_, text)| !text.starts_with("date(") || label(text).is_some())
         .min()
         .map(|(_, text)| text)
 }
@@ -157,5 +178,19 @@ pub fn statements(program: &str) -> Vec<String> {
         lines.push(rest[..length].to_owned());
         rest = &rest[length..];
     }
+    // A bracket or a string that is never closed is left for the interpreter to name.
+    lines.extend((!rest.is_empty()).then(|| rest.to_owned()));
     lines
+}
+
+/// Whether `name` is declared as state in `lines`.
+pub fn is_state(lines: &[String], name: &str) -> bool {
+    state_names(lines).any(|it| it == name)
+}
+
+pub fn state_names(lines: &[String]) -> impl Iterator<Item = &str> {
+    let assignments = lines.iter().filter_map(|line| assignment(line));
+    assignments
+        .filter(|(_, value)| calls(value, "state"))
+        .map(|(name, _)| name)
 }

@@ -1,10 +1,11 @@
 //! Adds a statement to a program as the model meant it, where it is clear what that was.
 
-use crate::examples::stems;
 use crate::python::{
-    assignment, calls, enclosing, indent, input_call, is_header, label, names, target,
+    assignment, calls, enclosing, indent, input_call, is_header, is_state, label, names, target,
 };
 use crate::respell::respell;
+use crate::screens;
+use crate::words::{as_label, asks, stems};
 
 /// Fields of a row that are surely text.
 const TEXT_FIELDS: &[&str] = &["name", "title", "description", "note", "email", "text"];
@@ -12,7 +13,7 @@ const TEXT_FIELDS: &[&str] = &["name", "title", "description", "note", "email", 
 /// `lines` with `statement` added, or why it cannot be.
 pub fn extend(request: &str, lines: &[String], statement: &str) -> Result<Vec<String>, String> {
     let mut lines = lines.to_vec();
-    let mut statement = respell(statement);
+    let mut statement = respell(request, &lines, statement);
     if input_call(&statement)
         .and_then(label)
         .is_some_and(|label| label.len() == 2)
@@ -21,7 +22,11 @@ pub fn extend(request: &str, lines: &[String], statement: &str) -> Result<Vec<St
     }
     divide_percent_once(&mut lines, &statement);
     let headers = enclosing(&lines, indent(&statement));
-    if headers.is_empty() && replace_input(&mut lines, &statement) {
+    let screen = screens::last_start(&lines);
+    if deletes_to_filter(&lines, &headers, &statement) {
+        return Err("a filter would have deleted the other rows".to_owned());
+    }
+    if headers.is_empty() && replace_input(&mut lines[screen..], &statement) {
         return Ok(lines);
     }
     if let Some(&block) = headers
@@ -43,7 +48,7 @@ pub fn extend(request: &str, lines: &[String], statement: &str) -> Result<Vec<St
             return Ok(lines);
         }
         keep_as_state(&mut lines[..block], &statement)?;
-        statement = with_inputs_for_fields(request, &lines, &statement);
+        statement = with_inputs_for_fields(&lines, &statement);
         for at in block.. {
             let Some(input) = input_call(&statement) else {
                 break;
@@ -56,8 +61,33 @@ pub fn extend(request: &str, lines: &[String], statement: &str) -> Result<Vec<St
         return Err("state was changed outside a button's block".to_owned());
     }
     declare_list(&mut lines, &statement);
+    let narrowed = lines
+        .last()
+        .and_then(|last| narrowed(&lines, last, &statement));
+    lines.pop_if(|last| narrowed.is_some() || (*last == statement && calls(last, "table")));
     lines.push(statement);
+    lines.extend(narrowed);
     Ok(lines)
+}
+
+/// `table` as it must be for `search` to narrow it, if they are a table of a whole list and a search box.
+pub fn narrowed(lines: &[String], table: &str, search: &str) -> Option<String> {
+    let (query, _) = assignment(search).filter(|(_, value)| value.starts_with("text(\"Search"))?;
+    let list = table.strip_prefix("table(")?.strip_suffix(")\n")?;
+    is_state(lines, list).then(|| format!("table(search({list}, {query}))\n"))
+}
+
+/// Whether a stored list is replaced by some of its rows, other than by a button that is there for that.
+fn deletes_to_filter(lines: &[String], headers: &[usize], statement: &str) -> bool {
+    let is_meant = |at: &usize| {
+        calls(&lines[*at], "button")
+            && !asks(&lines[*at], &["add", "save", "show", "search", "filter"])
+    };
+    assignment(statement).is_some_and(|(name, value)| {
+        let narrows = |function| value.starts_with(&format!("{function}({name},"));
+        is_state(lines, name)
+            && (narrows("search") || narrows("where") && !headers.iter().any(is_meant))
+    })
 }
 
 /// A name for an input's value, from its label if that is free.
@@ -77,9 +107,8 @@ fn variable_for(input: &str, lines: &[String]) -> String {
     }
 }
 
-/// Asks the user for those fields of a new row that hold an unknown variable, or a stand-in where
-/// the request names the field.
-fn with_inputs_for_fields(request: &str, lines: &[String], statement: &str) -> String {
+/// Asks the user for those fields of a new row that hold an unknown variable or a stand-in.
+fn with_inputs_for_fields(lines: &[String], statement: &str) -> String {
     let Some(fields) = statement
         .split_once(".append({")
         .and_then(|(_, rest)| rest.strip_suffix("})\n"))
@@ -96,38 +125,21 @@ fn with_inputs_for_fields(request: &str, lines: &[String], statement: &str) -> S
         .filter_map(|field| field.split_once(": "))
     {
         let word = key.trim_matches('"').replace('_', " ");
-        let is_named = !stems(&word).is_disjoint(&stems(request));
         let is_unknown =
             names(value) == [value] && value.starts_with(char::is_alphabetic) && !is_known(value);
         // A field such as "task" that holds "New task" stands in for what the user would type.
-        let is_stand_in =
-            value.starts_with('"') && (value == "\"\"" || !stems(value).is_disjoint(&stems(&word)));
-        let mut letters = word.chars();
-        let label: String = letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .chain(letters)
-            .collect();
-        let input = match value {
-            "0" if is_named => format!("number({label:?}, 1)"),
-            _ if is_stand_in || (is_unknown && TEXT_FIELDS.contains(&word.as_str())) => {
-                format!("text({label:?})")
-            }
-            _ => continue,
-        };
-        statement = statement.replacen(&format!("{key}: {value}"), &format!("{key}: {input}"), 1);
+        let is_stand_in = value.starts_with('"') && !stems(value).is_disjoint(&stems(&word));
+        if is_stand_in || (is_unknown && TEXT_FIELDS.contains(&word.as_str())) {
+            let input = format!("{key}: text({:?})", as_label(&word));
+            statement = statement.replacen(&format!("{key}: {value}"), &input, 1);
+        }
     }
     statement
 }
 
 /// Whether a statement that runs on every drawing counts up or adds to state, or a row of it.
 fn changes_state_by_itself(lines: &[String], headers: &[usize], statement: &str) -> bool {
-    let is_state = |name: &str| {
-        lines.iter().any(|line| {
-            assignment(line).is_some_and(|(it, value)| it == name && calls(value, "state"))
-        })
-    };
+    let is_state = |name: &str| is_state(lines, name);
     let is_unconditional = headers
         .iter()
         .all(|at| lines[*at].trim_start().starts_with("for "));
@@ -137,7 +149,17 @@ fn changes_state_by_itself(lines: &[String], headers: &[usize], statement: &str)
     let is_row = |name: &str| {
         headers.iter().any(|at| matches!(names(&lines[*at])[..], ["for", row, "in", list] if row == name && is_state(list)))
     };
+    // What a timer returns is nothing, but in a tick.
+    let timers = lines
+        .iter()
+        .filter_map(|line| assignment(line))
+        .filter(|(_, value)| calls(value, "timer"));
+    let is_timed = calls(statement, "timer")
+        || timers
+            .into_iter()
+            .any(|(name, _)| names(statement).contains(&name));
     is_unconditional
+        && !is_timed
         && grows
         && target(statement).is_some_and(|name| is_state(name) || is_row(name))
 }
@@ -221,64 +243,4 @@ fn declare_list(lines: &mut Vec<String>, statement: &str) {
         let after_title = usize::from(lines.first().is_some_and(|line| line.starts_with("title(")));
         lines.insert(after_title, format!("{name} = state([])\n"));
     }
-}
-
-/// The statement of `before` that `statement` would replace with fewer initial rows. Until an event
-/// changes a list, those rows are the user's data.
-pub fn with_initial_rows<'a>(before: &'a [String], statement: &str) -> Option<&'a str> {
-    let (name, value) = assignment(statement).filter(|(_, value)| calls(value, "state"))?;
-    let parts = |value: &str| {
-        value
-            .split([',', '[', '{'])
-            .filter(|it| it.contains(char::is_alphanumeric))
-            .count()
-    };
-    let has_more = |old: &&String| {
-        assignment(old)
-            .is_some_and(|(it, old)| it == name && calls(old, "state") && parts(old) > parts(value))
-    };
-    before.iter().find(has_more).map(String::as_str)
-}
-
-/// `lines` with the outputs of `before` that went missing from it, each after its old neighbour.
-pub fn with_lost_outputs(before: &[String], lines: &[String]) -> Vec<String> {
-    let mut lines = lines.to_vec();
-    let head = |line: &str| {
-        (
-            names(line).first().map(|it| it.to_string()),
-            label(line).map(str::to_owned),
-        )
-    };
-    let mut place = 0;
-    for old in before {
-        match lines
-            .iter()
-            .position(|line| line == old || (is_output(old) && head(line) == head(old)))
-        {
-            Some(found) => place = found + 1,
-            None if is_output(old) => {
-                place += lines[place..]
-                    .iter()
-                    .take_while(|line| indent(line) > 0)
-                    .count();
-                lines.insert(place, old.clone());
-                place += 1;
-            }
-            None => {}
-        }
-    }
-    lines
-}
-
-fn is_output(line: &str) -> bool {
-    [
-        "metric(",
-        "table(",
-        "progress(",
-        "bar_chart(",
-        "line_chart(",
-        "pie_chart(",
-    ]
-    .iter()
-    .any(|it| line.starts_with(it))
 }

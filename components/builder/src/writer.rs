@@ -1,12 +1,12 @@
-//! Pulls a model's text one statement at a time, and keeps it in step with what was accepted.
+//! Pulls a model's text whole or one statement at a time, and keeps it in step with what was accepted.
 
 use diorama_sdk::agent::model::{self, Completion};
 use diorama_sdk::chat::{Abilities, Constraint, Prompt, Sampling};
 
-use crate::python;
+use crate::{Job, examples, python};
 
-/// A statement this much longer than any it was shown is the model repeating itself.
-const MAX_STATEMENT_BYTES: usize = 800;
+/// A longer statement is the model repeating itself.
+const MAX_STATEMENT_BYTES: usize = 1500;
 
 pub enum Written {
     Statement(String),
@@ -21,34 +21,50 @@ pub struct Writer {
     text: String,
     taken: usize,
     seed: u64,
-    longest_statement: usize,
 }
 
 impl Writer {
-    pub fn start(
-        model: &str,
-        prompt: &Prompt,
-        likely_text: &str,
-        seed: u64,
-    ) -> Result<Self, String> {
-        if !model::supported().contains(Abilities::FORCE | Abilities::REWIND | Abilities::CONSTRAIN)
-        {
-            return Err(format!(
-                "the builder needs to steer its model, which {model} does not allow"
-            ));
+    pub fn start(job: &Job, prompt: &Prompt, variation: usize) -> Result<Self, String> {
+        let completion = model::complete(&job.task.model, prompt)?;
+        if job.profile.abilities.contains(Abilities::DRAFT) {
+            completion.draft(&examples::LIBRARY.join("\n"));
         }
-        let completion = model::complete(model, prompt)?;
-        completion.draft(likely_text);
         Ok(Self {
             completion,
             text: String::new(),
             taken: 0,
-            seed,
-            longest_statement: python::statements(likely_text)
-                .iter()
-                .map(String::len)
-                .max()
-                .unwrap_or(0),
+            seed: (variation as u64) << 16,
+        })
+    }
+
+    /// Has the model write all of a reply that starts with `opening`, or until `goes_on` declines.
+    pub fn reply(
+        &mut self,
+        opening: &str,
+        temperature: f32,
+        mut goes_on: impl FnMut(&str) -> bool,
+    ) -> Result<String, String> {
+        if self.text != opening {
+            self.replace(opening)?;
+        }
+        while let Some(piece) = self.next(temperature)? {
+            self.text += &piece;
+            if !goes_on(&self.text) {
+                break;
+            }
+        }
+        Ok(self.text.clone())
+    }
+
+    pub fn constrain(&self, constraint: &Constraint) -> Result<(), String> {
+        self.completion.constrain(constraint)
+    }
+
+    fn next(&mut self, temperature: f32) -> Result<Option<String>, String> {
+        self.seed += 1;
+        self.completion.next(Sampling {
+            temperature,
+            seed: self.seed,
         })
     }
 
@@ -64,34 +80,26 @@ impl Writer {
         temperature: f32,
         constraint: &Constraint,
     ) -> Result<Written, String> {
-        // Whole lines in the opening only lead up to the statement.
-        let (lead, opening) = opening.split_at(opening.rfind('\n').map_or(0, |at| at + 1));
-        let program = &format!("{program}{lead}");
         if self.text[..self.taken] != *program || !opening.is_empty() {
             self.replace(&format!("{program}{opening}"))?;
         }
         self.taken = program.len();
-        self.completion.constrain(constraint)?;
+        self.constrain(constraint)?;
         loop {
             let pending = &self.text[self.taken..];
             if let Some(length) = python::statement_length(pending) {
                 self.taken += length;
                 return Ok(Written::Statement(pending[..length].to_owned()));
             }
-            if pending.len() > self.longest_statement + MAX_STATEMENT_BYTES {
+            if pending.len() > MAX_STATEMENT_BYTES {
                 self.taken = self.text.len();
                 return Ok(Written::Endless(pending.to_owned()));
             }
-            self.seed += 1;
-            let sampling = Sampling {
-                temperature,
-                seed: self.seed,
-            };
-            match self.completion.next(sampling)? {
+            match self.next(temperature)? {
                 Some(piece) => self.text += &piece,
-                None if pending.trim().is_empty() => return Ok(Written::End),
+                None if self.text[self.taken..].trim().is_empty() => return Ok(Written::End),
                 None => {
-                    let last = format!("{pending}\n");
+                    let last = format!("{}\n", &self.text[self.taken..]);
                     self.replace(&format!("{program}{last}"))?;
                     self.taken = self.text.len();
                     return Ok(Written::Statement(last));

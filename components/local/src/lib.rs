@@ -1,8 +1,8 @@
 //! The `local` model: writes a conversation down in the model's own chat template and has the
 //! host's ONNX decoder continue it.
 
-use diorama_sdk::chat::{Abilities, Constraint, Prompt, Sampling, Speaker, TokenCounts};
-use diorama_sdk::model::inference::{self, ChatFormat, Decoder, Segment};
+use diorama_sdk::chat::{Abilities, Constraint, Fluency, Profile, Prompt, Sampling, TokenCounts};
+use diorama_sdk::model::inference::{self, Decoder, LoadedModel, Segment};
 use diorama_sdk::model::{Completion, Guest, GuestCompletion};
 use minijinja::{Environment, Value, context};
 
@@ -15,8 +15,17 @@ struct Local;
 impl Guest for Local {
     type Completion = Reply;
 
-    fn supported() -> Abilities {
-        Abilities::all()
+    fn describe(name: String) -> Result<Profile, String> {
+        let model = inference::load(&name)?;
+        Ok(Profile {
+            abilities: Abilities::all(),
+            fluency: if model.is_tuned {
+                Fluency::Tuned
+            } else {
+                Fluency::Small
+            },
+            context: model.context,
+        })
     }
 
     fn complete(name: String, prompt: Prompt) -> Result<Completion, String> {
@@ -43,16 +52,13 @@ impl Guest for Local {
     }
 }
 
-fn render(format: &ChatFormat, prompt: &Prompt) -> Result<String, minijinja::Error> {
+fn render(format: &LoadedModel, prompt: &Prompt) -> Result<String, minijinja::Error> {
     let messages = prompt.messages.iter().enumerate().map(|(number, message)| {
-        let role = match message.speaker {
-            Speaker::System => "system",
-            Speaker::User => "user",
-            Speaker::Assistant => "assistant",
-        };
-        context! { role, content => format!("{MARK}{number}{MARK}") }
+        context! { role => message.speaker.role(), content => format!("{MARK}{number}{MARK}") }
     });
     let mut environment = Environment::new();
+    // Templates on the hub call Python's methods of strings.
+    environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
     environment.set_trim_blocks(true);
     environment.set_lstrip_blocks(true);
     let values = context! {
@@ -60,6 +66,7 @@ fn render(format: &ChatFormat, prompt: &Prompt) -> Result<String, minijinja::Err
         bos_token => format.bos_token,
         eos_token => format.eos_token,
         add_generation_prompt => true,
+        enable_thinking => false,
     };
     environment.render_str(&format.template, values)
 }

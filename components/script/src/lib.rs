@@ -66,7 +66,7 @@ impl Guest for Script {
             signature: function.signature.to_owned(),
             summary: function.summary.to_owned(),
         };
-        functions::FUNCTIONS.iter().map(describe).collect()
+        functions::Function::all().map(describe).collect()
     }
 
     fn render(

@@ -2,6 +2,8 @@
 //! to implement and an `export!` macro. Enable only the feature of your kind: with link-time
 //! optimisation, the imports of every enabled kind end up in the component.
 
+pub mod units;
+
 pub use diorama_tree as tree;
 pub use shared::diorama::plugin::{chat, storage, types};
 
@@ -20,6 +22,17 @@ mod shared {
         generate_all,
         generate_unused_types: true,
     });
+}
+
+impl chat::Speaker {
+    /// The name that chat templates and servers have for the speaker.
+    pub fn role(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::User => "user",
+            Self::Assistant => "assistant",
+        }
+    }
 }
 
 /// Conversions between [`tree`] types and the flat records of the WIT.
@@ -58,7 +71,7 @@ pub mod model {
         default_bindings_module: "diorama_sdk::model",
         with: { "diorama:plugin/chat@0.1.0": crate::chat },
     });
-    pub use diorama::plugin::inference;
+    pub use diorama::plugin::{inference, server};
     pub use exports::diorama::plugin::model::{Completion, Guest, GuestCompletion};
 }
 
@@ -77,7 +90,7 @@ pub mod agent {
         },
     });
     pub use diorama::plugin::{model, workbench};
-    pub use exports::diorama::plugin::agent::{Guest, Sample, Task};
+    pub use exports::diorama::plugin::agent::{Guest, Sample, Task, Written};
 }
 
 /// Tools reach outside a world.

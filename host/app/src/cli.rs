@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use diorama_session::{Move, Origin, default_model, read_program};
+use diorama_session::{Move, Origin, read_program};
 
 use crate::commands::{self, Context};
 use crate::export::Picture;
@@ -25,9 +25,9 @@ struct Cli {
 
 #[derive(Args)]
 struct ModelChoice {
-    /// The model that writes programs: owner/name[@revision] on the Hugging Face hub, or a folder
-    #[arg(long = "model", value_name = "NAME", env = "DIORAMA_MODEL", default_value = default_model())]
-    name: String,
+    /// The model that writes, instead of the chosen one: owner/name[@revision] on the Hugging Face hub, a folder, or an added server
+    #[arg(long = "model", value_name = "NAME", env = "DIORAMA_MODEL")]
+    name: Option<String>,
 }
 
 #[derive(Args)]
@@ -51,12 +51,12 @@ struct Writing {
 }
 
 impl Writing {
-    fn origin(&self) -> Result<Origin> {
+    fn origin(&self, context: &Context) -> Result<Origin> {
         Ok(match &self.source.program {
             Some(path) => Origin::Program(read_program(path)?),
             None => Origin::Request {
                 words: self.source.prompt.clone().unwrap_or_default(),
-                model: self.model.name.clone(),
+                model: context.model(self.model.name.clone())?,
                 about: None,
             },
         })
@@ -94,6 +94,15 @@ enum Command {
         /// The id or label of the control that the request is about
         #[arg(long, value_name = "TARGET", conflicts_with = "program")]
         control: Option<String>,
+    },
+    /// Ask again for the present program, and put a different one on a sibling branch
+    Retry {
+        world: PathBuf,
+        #[command(flatten)]
+        model: ModelChoice,
+        /// Only print what would be sent to the model's server
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Run a program from a file, and again whenever the file is saved
     Watch(commands::watch::Watch),
@@ -191,27 +200,13 @@ enum Command {
         #[command(flatten)]
         picture: Picture,
     },
-    /// Fetch, list and remove models
+    /// Fetch, add, test, choose and remove models
     #[command(subcommand)]
-    Model(ModelCommand),
+    Model(commands::model::Command),
     /// List the functions that a program may call
     Functions,
     /// Check that this machine can run Diorama
     Doctor,
-}
-
-#[derive(Subcommand)]
-enum ModelCommand {
-    /// Download a model, or read one from a folder, and convert it
-    Pull {
-        /// owner/name[@revision] on the Hugging Face hub, or a folder
-        #[arg(env = "DIORAMA_MODEL", default_value = default_model())]
-        name: String,
-    },
-    /// List the installed models
-    List,
-    /// Delete an installed model
-    Remove { name: String },
 }
 
 pub fn run() -> Result<()> {
@@ -247,13 +242,14 @@ pub fn run() -> Result<()> {
             } => {
                 let data = data.map(|path| reading.read(&context, &path)).transpose()?;
                 let data = data.as_ref().map(|data| (data, name_of_list.as_deref()));
-                commands::write::new(&context, &writing.world, writing.origin()?, data).await
+                commands::write::new(&context, &writing.world, writing.origin(&context)?, data)
+                    .await
             }
             Command::Edit { writing, control } => {
                 commands::write::edit(
                     &context,
                     &writing.world,
-                    writing.origin()?,
+                    writing.origin(&context)?,
                     control.as_deref(),
                 )
                 .await
@@ -305,11 +301,14 @@ pub fn run() -> Result<()> {
                 output,
                 picture,
             } => commands::shot::run(&context, &place, &output, picture).await,
-            Command::Model(ModelCommand::Pull { name }) => commands::model::pull(&context, &name),
-            Command::Model(ModelCommand::List) => commands::model::list(&context),
-            Command::Model(ModelCommand::Remove { name }) => {
-                commands::model::remove(&context, &name)
+            Command::Retry {
+                world,
+                model,
+                dry_run,
+            } => {
+                commands::write::retry(&context, &world, &context.model(model.name)?, dry_run).await
             }
+            Command::Model(command) => commands::model::run(&context, command).await,
             Command::Functions => commands::functions::run(&context).await,
             Command::Doctor => commands::doctor::run(&context).await,
         }

@@ -24,6 +24,8 @@ pub enum Icon {
     Info,
     Warning,
     Calendar,
+    Formula,
+    Chip,
 }
 
 impl Icon {
@@ -50,6 +52,26 @@ impl Icon {
         };
         match self {
             Self::Down => line(&[(-4.0, -2.0), (0.0, 2.0), (4.0, -2.0)]),
+            Self::Chip => {
+                frame(Vec2::splat(11.0));
+                for (along, side) in [(-2.0, -1.0), (2.0, -1.0), (-2.0, 1.0), (2.0, 1.0)] {
+                    lines(&[
+                        &[(along, 5.5 * side), (along, 8.0 * side)],
+                        &[(5.5 * side, along), (8.0 * side, along)],
+                    ]);
+                }
+            }
+            Self::Formula => lines(&[
+                &[
+                    (4.0, -5.5),
+                    (2.0, -5.5),
+                    (0.8, -4.0),
+                    (-0.8, 4.0),
+                    (-2.0, 5.5),
+                    (-4.0, 5.5),
+                ],
+                &[(-2.8, -1.0), (3.2, -1.0)],
+            ]),
             Self::Right => line(&[(-2.0, -4.0), (2.0, 0.0), (-2.0, 4.0)]),
             Self::Rise => lines(&[
                 &[(0.0, 5.0), (0.0, -4.0)],

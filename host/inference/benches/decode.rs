@@ -30,16 +30,20 @@ fn main() -> Result<(), Box<dyn Error>> {
             .collect::<Vec<_>>()
     };
     let context = tokens(DEPTH);
-    network.logits(&context, &[], &Quiet)?;
+    network.logits(&context, Vec::new, &Quiet)?;
     for _ in 0..ROUNDS {
         let started = Instant::now();
-        network.logits(&[context.clone(), tokens(PROMPT)].concat(), &[], &Quiet)?;
+        network.logits(
+            &[context.clone(), tokens(PROMPT)].concat(),
+            Vec::new,
+            &Quiet,
+        )?;
         let reading = PROMPT as f64 / started.elapsed().as_secs_f64();
 
         let sequence = [context.clone(), tokens(DECODED)].concat();
         let started = Instant::now();
         for length in DEPTH + 1..=sequence.len() {
-            network.logits(&sequence[..length], &[], &Quiet)?;
+            network.logits(&sequence[..length], Vec::new, &Quiet)?;
         }
         let decoding = DECODED as f64 / started.elapsed().as_secs_f64();
         println!("diorama    {reading:6.1} {decoding:6.1}");

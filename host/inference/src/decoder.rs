@@ -5,15 +5,22 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ort::environment::Environment;
 
+use crate::draft::{Drafter, Lexicon};
+use crate::kept::Kept;
 use crate::sample::{Sampling, sample};
-use crate::{ChatFormat, Error, Monitor, Network, Segment, Vocabulary, draft, prefix};
+use crate::{ChatFormat, Error, Monitor, Network, Segment, Vocabulary, prefix};
 
 /// A loaded model. Its decoders take turns at the network.
 pub struct Model {
     network: Mutex<Network>,
     vocabulary: Vocabulary,
+    lexicon: Lexicon,
     end_tokens: Vec<u32>,
-    chat: ChatFormat,
+    pub chat: ChatFormat,
+    /// The most tokens that it holds at once.
+    pub context: usize,
+    /// Whether it was trained to write world programs.
+    pub is_tuned: bool,
     folder: PathBuf,
 }
 
@@ -21,23 +28,22 @@ impl Model {
     pub fn load(environment: &Environment, folder: &Path) -> Result<Self, Error> {
         let (network, vocabulary) = rayon::join(
             || Network::load(environment, folder),
-            || Vocabulary::load(folder),
+            || Vocabulary::load(folder).map(|it| (Lexicon::new(&it.bytes), it)),
         );
-        let (network, vocabulary) = (network?, vocabulary?);
+        let (network, (lexicon, vocabulary)) = (network?, vocabulary?);
         let chat = network.manifest.chat.clone();
         let mut end_tokens = network.manifest.end_tokens.clone();
         end_tokens.extend(vocabulary.special(&chat.eos_token));
         Ok(Self {
+            context: network.manifest.context,
+            is_tuned: network.manifest.is_tuned,
             network: Mutex::new(network),
             vocabulary,
+            lexicon,
             end_tokens,
             chat,
             folder: folder.to_owned(),
         })
-    }
-
-    pub fn chat_format(&self) -> &ChatFormat {
-        &self.chat
     }
 
     fn network(&self) -> MutexGuard<'_, Network> {
@@ -70,7 +76,7 @@ pub struct Decoder {
     spelled: usize,
     /// Whether the end of the text was set from outside, and so may be in the middle of a token.
     is_steered: bool,
-    likely: Vec<u32>,
+    drafter: Option<Drafter>,
     constraint: Constraint,
     usage: Usage,
 }
@@ -108,7 +114,7 @@ impl Decoder {
             text: Vec::new(),
             spelled: 0,
             is_steered: false,
-            likely: Vec::new(),
+            drafter: None,
             constraint: Constraint {
                 may_end: true,
                 avoid: Vec::new(),
@@ -128,7 +134,11 @@ impl Decoder {
         let model = Arc::clone(&self.model);
         let start = self.text.len();
         loop {
-            let guess = draft::guess(&self.likely, &self.tokens[self.usage.prompt..]);
+            let guess = || {
+                self.drafter
+                    .as_ref()
+                    .map_or(Vec::new(), |it| it.guess(&model.lexicon, &self.tokens))
+            };
             let mut network = model.network();
             let logits = network.logits(&self.tokens, guess, monitor)?;
             let token = sample(logits, sampling, |token| self.allows(token, start));
@@ -208,9 +218,21 @@ impl Decoder {
         self.is_steered = true;
     }
 
-    /// Offers text that the reply is likely to repeat.
+    /// Offers examples of what the reply is likely to resemble, with empty lines between them.
+    /// Learning from many takes a second, so the result is kept on disk.
     pub fn draft(&mut self, text: &str) {
-        self.likely = self.model.vocabulary.encode(text).unwrap_or_default();
+        let Model {
+            folder,
+            lexicon,
+            vocabulary,
+            ..
+        } = &*self.model;
+        let kept = Kept::of(folder, "draft", text.as_bytes());
+        self.drafter = Some(kept.open().and_then(Drafter::read).unwrap_or_else(|_| {
+            let drafter = Drafter::learn(lexicon, &vocabulary.encode(text).unwrap_or_default());
+            kept.save(|file| drafter.write(file));
+            drafter
+        }));
     }
 
     pub fn constrain(&mut self, constraint: Constraint) {

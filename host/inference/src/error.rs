@@ -37,7 +37,7 @@ pub enum Error {
     DiskFull(PathBuf),
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
-    #[error("this model cannot be imported: {0}")]
+    #[error("this model cannot be used: {0}")]
     Unsupported(String),
     #[error("ONNX Runtime is not available: {0}. To use a copy of your own, set ORT_DYLIB_PATH")]
     NoLibrary(String),

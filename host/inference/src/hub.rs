@@ -8,10 +8,13 @@ use std::time::Duration;
 use serde::Deserialize;
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
+use ureq::config::ConfigBuilder;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::AgentScope;
 use ureq::{Agent, Body, RequestBuilder};
 
+use crate::contents::Contents;
 use crate::error::{At, Error};
 use crate::{Monitor, Progress, catalogue, import};
 
@@ -22,14 +25,6 @@ const RESPONSE_TIMEOUT: Duration = Duration::from_secs(300);
 const BODY_TIMEOUT: Duration = Duration::from_secs(60);
 
 const BUFFER_BYTES: usize = 1 << 20;
-
-/// What an import reads besides the weights.
-const SMALL_FILES: &[&str] = &[
-    "config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "chat_template.jinja",
-];
 
 /// The files of a model at one commit.
 #[derive(Clone, Deserialize)]
@@ -47,6 +42,18 @@ pub struct RemoteFile {
     pub hash: String,
 }
 
+/// What every HTTP client of ours starts from: the system's certificates, and a time to connect in.
+pub fn http_config() -> ConfigBuilder<AgentScope> {
+    Agent::config_builder()
+        .tls_config(
+            TlsConfig::builder()
+                .root_certs(RootCerts::PlatformVerifier)
+                .build(),
+        )
+        .user_agent(concat!("diorama/", env!("CARGO_PKG_VERSION")))
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+}
+
 pub struct Hub {
     endpoint: String,
     token: Option<String>,
@@ -62,11 +69,7 @@ impl Hub {
     }
 
     pub fn new(endpoint: &str, token: Option<String>) -> Self {
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("diorama/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(CONNECT_TIMEOUT))
+        let config = http_config()
             .timeout_recv_response(Some(RESPONSE_TIMEOUT))
             .timeout_recv_body(Some(BODY_TIMEOUT));
         Self {
@@ -127,16 +130,10 @@ impl Hub {
             revision: info.sha,
             files: Vec::new(),
         };
-        for Sibling { rfilename: name } in info.siblings {
-            let is_weights = name.starts_with("model") && name.ends_with(".safetensors");
-            if SMALL_FILES.contains(&name.as_str()) || (is_weights && !name.contains(['/', '\\'])) {
-                listing.files.push(self.describe(&listing, name)?);
-            }
+        let names: Vec<_> = info.siblings.into_iter().map(|it| it.rfilename).collect();
+        for name in Contents::among(&names).files {
+            listing.files.push(self.describe(&listing, name)?);
         }
-        // The configuration comes first, so that a model we cannot import is refused early.
-        listing
-            .files
-            .sort_by_key(|file| file.name.ends_with(".safetensors"));
         Ok(listing)
     }
 
@@ -164,7 +161,7 @@ impl Hub {
     }
 
     /// Downloads a file into `folder`, where it appears under its own name only once it is checked.
-    fn download(
+    pub(crate) fn download(
         &self,
         listing: &Listing,
         file: &RemoteFile,
@@ -178,6 +175,8 @@ impl Hub {
         if whole.exists() {
             return Ok(());
         }
+        let parent = whole.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).at(parent)?;
         let output = File::options()
             .append(true)
             .create(true)

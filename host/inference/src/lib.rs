@@ -1,11 +1,16 @@
-//! Language models on ONNX Runtime: fetching them, turning them into 4-bit graphs, and decoding.
+//! Language models on ONNX Runtime: fetching them, turning them into 4-bit graphs, decoding, and
+//! comparing texts.
 
+mod cache;
 mod catalogue;
+mod contents;
 mod decoder;
 mod draft;
+mod embedder;
 mod error;
 mod hub;
 mod import;
+mod kept;
 mod library;
 mod monitor;
 mod network;
@@ -16,8 +21,9 @@ mod vocabulary;
 
 pub use catalogue::default_model;
 pub use decoder::{Constraint, Decoder, Model, Usage};
+pub use embedder::Embedder;
 pub use error::Error;
-pub use hub::Hub;
+pub use hub::{Hub, http_config};
 pub use import::{ChatFormat, Precision, import};
 pub use library::Library;
 pub use monitor::{Monitor, Progress, Quiet};

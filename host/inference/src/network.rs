@@ -1,31 +1,27 @@
-//! An imported graph on ONNX Runtime, with its key-value cache bound in place.
+//! A language model's graph on ONNX Runtime: one that was imported, or a ready-made export.
 
-use std::ops::Range;
 use std::path::Path;
 
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 use ort::environment::Environment;
-use ort::memory::Allocator;
 use ort::session::{IoBinding, Session};
-use ort::value::Tensor;
+use ort::value::{DynValue, Tensor};
 
-use crate::import::{GRAPH_FILE, MANIFEST_FILE, Manifest, read_json};
+use crate::cache::{Cache, is_half};
+use crate::import::{MANIFEST_FILE, Manifest, read_json};
 use crate::{Error, Monitor, Progress};
 
 /// Tokens read in one run. It bounds working memory, and how long a cancellation waits.
 const CHUNK: usize = 64;
 
-/// Spare positions that the cache gets whenever it has to grow.
-const GROWTH: usize = 512;
-
-/// Computes logits, and reuses whatever the last sequence shares with the next. Going back is free:
-/// the cache is simply overwritten from there.
+/// Computes logits, and reuses whatever the last sequence shares with the next.
 pub struct Network {
     session: Session,
     binding: IoBinding,
-    caches: Vec<Tensor<f16>>,
-    /// The tokens that each cache tensor has room for.
-    capacity: usize,
+    cache: Cache,
+    /// The graph's inputs besides the cache.
+    inputs: Vec<String>,
     pub(crate) manifest: Manifest,
     /// The tokens that the cache holds.
     tokens: Vec<u32>,
@@ -34,18 +30,37 @@ pub struct Network {
     kept: usize,
 }
 
+/// The names under which a tensor of the cache goes into a graph and comes out.
+pub(crate) fn cache_names(index: usize) -> [String; 2] {
+    let (layer, half) = (index / 2, ["key", "value"][index % 2]);
+    ["past_key_values", "present"].map(|when| format!("{when}.{layer}.{half}"))
+}
+
 impl Network {
-    /// Loads the model that was imported into `folder`, to run on all cores.
+    /// Loads the model that was installed into `folder`, to run on all cores.
     pub fn load(environment: &Environment, folder: &Path) -> Result<Self, Error> {
         let manifest: Manifest = read_json(&folder.join(MANIFEST_FILE))?;
         let session = Session::builder(environment)?
             .with_log_level(ort::logging::LogLevel::Fatal)?
-            .commit_from_file(folder.join(GRAPH_FILE))?;
+            .commit_from_file(folder.join(&manifest.graph))?;
+        let (past, others): (Vec<_>, Vec<_>) = session
+            .inputs()
+            .iter()
+            .partition(|it| it.name().starts_with("past_key_values."));
+        let element = past
+            .first()
+            .and_then(|it| it.dtype().tensor_type())
+            .ok_or_else(|| {
+                Error::Unsupported(
+                    "its graph takes no key-value cache; export it for `text-generation-with-past`"
+                        .to_owned(),
+                )
+            })?;
         Ok(Self {
             binding: session.create_binding()?,
+            cache: Cache::new(&manifest, element),
+            inputs: others.iter().map(|it| it.name().to_owned()).collect(),
             session,
-            caches: Vec::new(),
-            capacity: 0,
             manifest,
             tokens: Vec::new(),
             logits: Vec::new(),
@@ -55,34 +70,12 @@ impl Network {
 
     /// Makes room in the cache for `count` tokens, and keeps those that it holds.
     pub(crate) fn reserve(&mut self, count: usize) -> Result<(), Error> {
-        if count <= self.capacity {
-            return Ok(());
-        }
-        let held = self.spans(self.tokens.len());
-        self.capacity = (count + GROWTH).min(self.manifest.context);
-        let moves: Vec<_> = held
-            .into_iter()
-            .zip(self.spans(self.tokens.len()))
-            .collect();
-        let shape = [
-            1,
-            self.manifest.cache_heads,
-            self.capacity,
-            self.manifest.head_size,
-        ];
-        let mut smaller = std::mem::take(&mut self.caches).into_iter();
-        for index in 0..2 * self.manifest.layers {
-            let mut cache = Tensor::<f16>::new(&Allocator::default(), shape)?;
-            if let Some(old) = smaller.next() {
-                let (old, new) = (old.extract_tensor().1, cache.extract_tensor_mut().1);
-                moves
-                    .iter()
-                    .for_each(|(from, to)| new[to.clone()].copy_from_slice(&old[from.clone()]));
+        if self.cache.reserve(count, self.tokens.len())? && self.manifest.shares_cache {
+            for (index, tensor) in self.cache.tensors.iter_mut().enumerate() {
+                let [past, present] = cache_names(index);
+                self.binding.bind_input(past, tensor)?;
+                self.binding.bind_output(present, tensor)?;
             }
-            self.binding.bind_input(format!("past.{index}"), &cache)?;
-            self.binding
-                .bind_output(format!("present.{index}"), &mut cache)?;
-            self.caches.push(cache);
         }
         Ok(())
     }
@@ -98,12 +91,12 @@ impl Network {
 
     /// The logits of the token after `tokens`, which must not be empty.
     ///
-    /// `draft` is a guess at what follows. It is read in the same run, and for as long as it proves
+    /// `draft` guesses what follows. That is read in the same run, and for as long as it proves
     /// right, later calls cost nothing.
     pub fn logits(
         &mut self,
         tokens: &[u32],
-        draft: &[u32],
+        draft: impl FnOnce() -> Vec<u32>,
         monitor: &dyn Monitor,
     ) -> Result<&[f32], Error> {
         let context = self.manifest.context;
@@ -112,6 +105,7 @@ impl Network {
         }
         let shared = self.shared_with(tokens);
         if shared < tokens.len() || tokens.len() + self.kept <= self.tokens.len() {
+            let draft = draft();
             let start = shared.min(tokens.len() - 1);
             self.tokens.truncate(start);
             self.reserve(context.min(tokens.len() + draft.len()))?;
@@ -119,7 +113,7 @@ impl Network {
             let last = chunks.next_back().unwrap_or_default();
             for chunk in chunks {
                 monitor.proceed(Progress::steps(
-                    "Reading the request",
+                    "Reading",
                     self.tokens.len() - start,
                     tokens.len() - start,
                 ))?;
@@ -135,74 +129,91 @@ impl Network {
 
     fn run(&mut self, tokens: &[u32], kept: usize) -> Result<(), Error> {
         self.kept = 0;
-        let length = (self.tokens.len() + tokens.len()) as i32;
-        let ids: Vec<i64> = tokens.iter().map(|token| (*token).into()).collect();
-        let binding = &mut self.binding;
-        binding.bind_input("tokens", &Tensor::from_array(([1, ids.len()], ids))?)?;
-        binding.bind_input(
-            "last_position",
-            &Tensor::from_array(([1], vec![length - 1]))?,
-        )?;
-        binding.bind_input("length", &Tensor::from_array(([1], vec![length]))?)?;
-        binding.bind_input(
-            "first_kept",
-            &Tensor::from_array(([1], vec![-(kept as i64)]))?,
-        )?;
-        binding.bind_output_to_device("logits", self.session.allocator().memory_info())?;
-        let outputs = self.session.run_binding(binding)?;
-        outputs["logits"]
-            .try_extract_tensor::<f32>()?
-            .1
-            .clone_into(&mut self.logits);
+        let positions = self.tokens.len()..self.tokens.len() + tokens.len();
+        for name in &self.inputs {
+            self.binding
+                .bind_input(name, &input(name, tokens, positions.start, kept)?)?;
+        }
+        let memory = self.session.allocator().memory_info();
+        self.binding.bind_output_to_device("logits", memory)?;
+        let copied = if self.manifest.shares_cache {
+            0
+        } else {
+            self.cache.tensors.len()
+        };
+        for index in 0..copied {
+            let [past, present] = cache_names(index);
+            self.binding.bind_input(
+                past,
+                &self.cache.copy(index, positions.start, positions.start)?,
+            )?;
+            self.binding.bind_output_to_device(present, memory)?;
+        }
+        let outputs = self.session.run_binding(&self.binding)?;
+        for index in 0..copied {
+            let [_, present] = cache_names(index);
+            self.cache
+                .take(index, &outputs[present], positions.clone())?;
+        }
+        // An export may give the logits of every position.
+        let logits = &outputs["logits"];
+        let count = kept * logits.shape().last().map_or(0, |width| *width as usize);
+        if is_half(logits) {
+            let all = logits.try_extract_tensor::<f16>()?.1;
+            self.logits = all[all.len().saturating_sub(count)..].to_f32_vec();
+        } else {
+            let all = logits.try_extract_tensor::<f32>()?.1;
+            all[all.len().saturating_sub(count)..].clone_into(&mut self.logits);
+        }
+        if self.logits.len() < count.max(1) {
+            return Err(Error::Unsupported(
+                "its graph gives the logits of the last token alone".to_owned(),
+            ));
+        }
         self.tokens.extend(tokens);
         self.kept = kept;
         Ok(())
     }
 
-    /// Where each head keeps its first `count` positions within a cache tensor.
-    fn spans(&self, count: usize) -> Vec<Range<usize>> {
-        let Manifest {
-            cache_heads,
-            head_size,
-            ..
-        } = self.manifest;
-        let starts = (0..cache_heads).map(|head| head * self.capacity * head_size);
-        starts
-            .map(|start| start..start + count * head_size)
-            .collect()
-    }
-
-    /// Hands out the cache of the first `count` tokens, piece by piece.
-    pub(crate) fn export<E>(
-        &self,
+    /// Writes out the cache of the first `count` tokens.
+    pub(crate) fn save(
+        &mut self,
         count: usize,
-        mut write: impl FnMut(&[f16]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let spans = self.spans(count);
-        let mut caches = self.caches.iter().map(|cache| cache.extract_tensor().1);
-        caches.try_for_each(|cache| {
-            spans
-                .iter()
-                .try_for_each(|span| write(&cache[span.clone()]))
-        })
+        mut to: impl std::io::Write,
+    ) -> std::io::Result<()> {
+        self.cache.visit(count, |piece| to.write_all(piece))
     }
 
-    /// Fills the cache with what [`Self::export`] handed out for `tokens`. It must have room for them.
-    pub(crate) fn restore<E>(
+    /// Fills the cache with what [`Self::save`] wrote for `tokens`. It must have room for them.
+    pub(crate) fn restore(
         &mut self,
         tokens: &[u32],
-        mut read: impl FnMut(&mut [f16]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let spans = self.spans(tokens.len());
+        mut from: impl std::io::Read,
+    ) -> std::io::Result<()> {
         self.tokens.clear();
         self.kept = 0;
-        for cache in &mut self.caches {
-            let cache = cache.extract_tensor_mut().1;
-            spans
-                .iter()
-                .try_for_each(|span| read(&mut cache[span.clone()]))?;
-        }
+        self.cache
+            .visit(tokens.len(), |piece| from.read_exact(piece))?;
         self.tokens.extend(tokens);
         Ok(())
     }
+}
+
+/// The graph's input of this name, for `tokens` that follow `start` others.
+fn input(name: &str, tokens: &[u32], start: usize, kept: usize) -> Result<DynValue, Error> {
+    let end = start + tokens.len();
+    let row = |values: Vec<i64>| Tensor::from_array(([1, values.len()], values));
+    Ok(match name {
+        "input_ids" => row(tokens.iter().map(|token| (*token).into()).collect())?.into_dyn(),
+        "attention_mask" => row(vec![1; end])?.into_dyn(),
+        "position_ids" => row((start as i64..end as i64).collect())?.into_dyn(),
+        "last_position" => Tensor::from_array(([1], vec![end as i32 - 1]))?.into_dyn(),
+        "length" => Tensor::from_array(([1], vec![end as i32]))?.into_dyn(),
+        "first_kept" => Tensor::from_array(([1], vec![-(kept as i64)]))?.into_dyn(),
+        _ => {
+            return Err(Error::Unsupported(format!(
+                "its graph takes an input `{name}`, which is not known"
+            )));
+        }
+    })
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::contents::{self, Contents};
 use crate::error::{At, Error};
-use crate::import::{self, Precision};
+use crate::import::{self, Precision, export};
 use crate::{Hub, Monitor, Progress, catalogue};
 
 const ORIGIN_FILE: &str = "origin.json";
@@ -21,6 +22,8 @@ pub struct Installed {
     pub name: String,
     /// The commit on the hub, or none for a model from a folder.
     pub revision: Option<String>,
+    #[serde(default)]
+    recipe: u32,
     #[serde(skip)]
     pub folder: PathBuf,
 }
@@ -33,9 +36,9 @@ impl Installed {
 
     /// The size on disk, with cached prompts.
     pub fn bytes(&self) -> u64 {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        entries
-            .filter_map(|entry| entry.metadata().ok())
+        let files = contents::files_in(&self.folder).into_iter();
+        files
+            .filter_map(|name| self.folder.join(name).metadata().ok())
             .map(|it| it.len())
             .sum()
     }
@@ -131,16 +134,37 @@ impl Store {
         models
     }
 
+    /// The model of this name or folder, if it is ready to load.
+    pub fn find(&self, name: &str) -> Result<Option<Installed>, Error> {
+        let installed = Installed::read(self.folder.join(Source::parse(name)?.key()?));
+        Ok(installed.filter(|it| it.recipe == catalogue::recipe()))
+    }
+
+    /// The folder of the model that compares texts. It is downloaded if need be.
+    pub fn pull_embedder(&self, monitor: &dyn Monitor) -> Result<PathBuf, Error> {
+        let listing = catalogue::embedder();
+        let folder = self.folder.join(format!("embedder-{}", listing.revision));
+        for file in listing
+            .files
+            .iter()
+            .filter(|it| !folder.join(&it.name).exists())
+        {
+            let _lock = self.lock(monitor)?;
+            self.hub.download(listing, file, &folder, monitor)?;
+        }
+        Ok(folder)
+    }
+
     /// Returns the model of this name or folder, after downloading and importing it if need be.
     pub fn pull(&self, name: &str, monitor: &dyn Monitor) -> Result<Installed, Error> {
         let source = Source::parse(name)?;
         let key = source.key()?;
         let folder = self.folder.join(&key);
-        if let Some(installed) = Installed::read(folder.clone()) {
+        if let Some(installed) = self.find(name)? {
             return Ok(installed);
         }
         let _lock = self.lock(monitor)?;
-        if let Some(installed) = Installed::read(folder.clone()) {
+        if let Some(installed) = self.find(name)? {
             return Ok(installed);
         }
         let work = self.work_folder(&key);
@@ -157,11 +181,22 @@ impl Store {
         let installed = Installed {
             name: source.name(),
             revision,
+            recipe: catalogue::recipe(),
             folder,
         };
         let staged = work.join("imported");
-        let imported = import::import(&files, &staged, Precision::FourBits, monitor)
-            .and_then(|()| import::write_json(&staged.join(ORIGIN_FILE), &installed));
+        let imported = match Contents::of(&files).graph {
+            Some(graph) => export::adopt(&files, &graph, &staged, installed.revision.is_some()),
+            None => import::import(
+                &files,
+                &staged,
+                Precision::FourBits,
+                catalogue::adapter_for(&files),
+                monitor,
+            ),
+        };
+        let imported =
+            imported.and_then(|()| import::write_json(&staged.join(ORIGIN_FILE), &installed));
         if imported.is_err() {
             // Half an import is of no use, and the disk may be short of room.
             let _ = fs::remove_dir_all(&staged);

@@ -19,7 +19,7 @@ pub enum Segment {
 pub struct Vocabulary {
     tokenizer: Tokenizer,
     /// By token id. Special tokens have none.
-    bytes: Vec<Vec<u8>>,
+    pub(crate) bytes: Vec<Vec<u8>>,
     specials: Vec<(String, u32)>,
     /// Otherwise the tokenizer is SentencePiece, which puts a space before each text.
     is_byte_level: bool,

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use diorama_inference::{
-    Constraint, Decoder, Error, Hub, Library, Model, Network, Precision, Quiet, Sampling, Segment,
-    Store, Vocabulary, import,
+    Constraint, Decoder, Embedder, Error, Hub, Library, Model, Network, Precision, Quiet, Sampling,
+    Segment, Store, Vocabulary, import,
 };
 use ort::environment::Environment;
+use safetensors::{Dtype, tensor::TensorView};
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -28,7 +29,7 @@ static SOURCE: LazyLock<PathBuf> = LazyLock::new(|| {
 /// The model as this build imports it.
 static IMPORTED: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(HOME).join("imported");
-    import(&SOURCE, &folder, Precision::FourBits, &Quiet).unwrap();
+    import(&SOURCE, &folder, Precision::FourBits, None, &Quiet).unwrap();
     folder
 });
 
@@ -97,7 +98,7 @@ fn compare_with_reference(folder: &Path) -> (f32, f32) {
             &[]
         };
         let logits = network
-            .logits(&reference.tokens[..=position], draft, &Quiet)
+            .logits(&reference.tokens[..=position], || draft.to_vec(), &Quiet)
             .unwrap();
         let differences: Vec<_> = best
             .iter()
@@ -115,7 +116,7 @@ fn compare_with_reference(folder: &Path) -> (f32, f32) {
 #[test]
 fn at_eight_bits_the_graph_gives_the_logits_of_transformers() {
     let folder = tempfile::tempdir().unwrap();
-    import(&SOURCE, folder.path(), Precision::EightBits, &Quiet).unwrap();
+    import(&SOURCE, folder.path(), Precision::EightBits, None, &Quiet).unwrap();
     let (error, agreement) = compare_with_reference(folder.path());
     assert!(error < 0.12 && agreement > 0.93);
 }
@@ -137,12 +138,12 @@ fn a_cache_that_grows_keeps_what_it_held() {
         stops.iter().for_each(|stop| {
             drop(
                 network
-                    .logits(&tokens[..*stop], &[], &Quiet)
+                    .logits(&tokens[..*stop], Vec::new, &Quiet)
                     .unwrap()
                     .to_vec(),
             )
         });
-        network.logits(&tokens, &[], &Quiet).unwrap().to_vec()
+        network.logits(&tokens, Vec::new, &Quiet).unwrap().to_vec()
     };
     assert!(tokens.len() > 64 + 512 && last_logits(&[64]) == last_logits(&[]));
 }
@@ -230,4 +231,92 @@ fn a_folder_is_imported_listed_and_removed_without_being_touched() {
     assert_eq!(store.list().len(), 1);
     store.remove(name, &Quiet).unwrap();
     assert!(store.list().is_empty() && SOURCE.join("model.safetensors").exists());
+}
+
+#[test]
+fn an_adapter_is_merged_into_the_weights_that_it_names() {
+    let adapter = |width: usize| {
+        let bytes = |count: usize, value: f32| value.to_le_bytes().repeat(count);
+        let (down, up) = (bytes(width, 1.0), bytes(576, 1.0));
+        let tensor = |letter, shape, data| {
+            let name = format!("model.layers.3.mlp.down_proj.lora_{letter}.weight");
+            (name, TensorView::new(Dtype::F32, shape, data).unwrap())
+        };
+        safetensors::serialize(
+            [
+                tensor('A', vec![1, width], &down),
+                tensor('B', vec![576, 1], &up),
+            ],
+            None,
+        )
+        .unwrap()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let with = |adapter: &[u8]| {
+        import(
+            &SOURCE,
+            folder.path(),
+            Precision::FourBits,
+            Some(adapter),
+            &Quiet,
+        )
+    };
+    assert!(
+        with(&adapter(64))
+            .unwrap_err()
+            .to_string()
+            .contains("adapter does not fit")
+    );
+    // A one added to every weight of a layer takes much of the model's sense.
+    with(&adapter(1536)).unwrap();
+    assert!(load(folder.path()).is_tuned && compare_with_reference(folder.path()).1 < 0.6);
+}
+
+#[test]
+fn measured_inputs_change_the_rounding_and_not_the_result() {
+    let sizes: Vec<_> = (0..1536)
+        .flat_map(|at| (0.5 + (at % 7) as f32 / 4.0).to_le_bytes())
+        .collect();
+    let tensors = (0..30).map(|layer| {
+        let name = format!("model.layers.{layer}.mlp.down_proj.input_sizes");
+        (
+            name,
+            TensorView::new(Dtype::F32, vec![1536], &sizes).unwrap(),
+        )
+    });
+    let (adapter, folder) = (
+        safetensors::serialize(tensors, None).unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
+    import(
+        &SOURCE,
+        folder.path(),
+        Precision::EightBits,
+        Some(&adapter),
+        &Quiet,
+    )
+    .unwrap();
+    let (error, agreement) = compare_with_reference(folder.path());
+    assert!(error < 0.2 && agreement > 0.9);
+}
+
+#[test]
+fn texts_are_ranked_by_meaning_and_their_vectors_are_kept() {
+    let folder = Store::new(Path::new(HOME).join("models"), Hub::from_environment())
+        .pull_embedder(&Quiet)
+        .unwrap();
+    let texts = [
+        "a log of the books I read",
+        "what my car journey costs in petrol",
+    ]
+    .map(str::to_owned);
+    let compare = || {
+        Embedder::load(environment(), &folder)
+            .unwrap()
+            .compare("fuel price for driving", &texts, &Quiet)
+            .unwrap()
+    };
+    let likeness = compare();
+    assert!(likeness[1] > likeness[0] + 0.3, "{likeness:?}");
+    assert_eq!(compare(), likeness);
 }

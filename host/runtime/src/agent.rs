@@ -7,23 +7,29 @@ use diorama_tree::{Fault, Moment, Node, State, Value};
 use wasmtime::component::{HasSelf, Resource, ResourceAny};
 
 use crate::bindings::agent::AgentPlugin;
-use crate::bindings::chat::{Abilities, Prompt};
+use crate::bindings::chat::{Profile, Prompt};
 use crate::bindings::wire::Wire;
 use crate::bindings::{model_import, workbench};
 use crate::model::Model;
 use crate::sandbox::{self, Limited, Sandbox};
 use crate::transcript::Transcript;
-use crate::{Constraint, Error, Inference, Plugin, Sample, Sampling, Surface, Task, TokenCounts};
+use crate::{
+    Backend, Constraint, Error, Plugin, Sample, Sampling, Surface, Task, TokenCounts, Written,
+};
 
 /// An agent's own time in one build. Waiting for the model and for trials does not count.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// The `likeness` function of the WIT. It may block.
+pub type Likeness = dyn Fn(&str, &[String]) -> Vec<f32> + Send + Sync;
 
 /// All that an agent is given to write a program with.
 pub struct Build {
     pub task: Task,
     pub agent: Plugin,
     pub model: Plugin,
-    pub inference: Arc<dyn Inference>,
+    pub backend: Backend,
+    pub likeness: Arc<Likeness>,
     /// Runs the trials.
     pub surface: Plugin,
     /// The world's data and its tree as they are now; both empty for a new world.
@@ -35,7 +41,7 @@ pub struct Build {
 }
 
 pub struct Built {
-    pub program: Result<String, Error>,
+    pub written: Result<Written, Error>,
     /// JSON of all that the model saw and wrote, if it was reached.
     pub transcript: Option<String>,
 }
@@ -54,7 +60,7 @@ pub struct Completion(ResourceAny);
 
 impl Sample {
     /// Rows that a model is shown.
-    const ROWS: usize = 3;
+    const ROWS: usize = 2;
 
     pub fn of(name: &str, rows: &[Value]) -> Self {
         let first: Vec<_> = rows.iter().take(Self::ROWS).cloned().collect();
@@ -69,35 +75,53 @@ impl Sample {
 impl Build {
     /// Dropping the future cancels the build.
     pub async fn run(self) -> Result<Built, Error> {
-        let (plugin, task) = (self.agent.clone(), self.task.clone());
+        let task = self.task.clone();
+        let (mut limited, guest) = self.start().await?;
+        let built = limited
+            .limit()
+            .on(guest
+                .diorama_plugin_agent()
+                .call_build(&mut limited.store, &task))
+            .await;
+        Ok(Built {
+            written: built.and_then(|built| Ok(built.map_err(Fault::from)?)),
+            transcript: limited.store.into_data().services.transcript.into_json(),
+        })
+    }
+
+    /// Has the model read ahead for a request that is still being typed.
+    pub async fn prepare(self) -> Result<(), Error> {
+        let task = self.task.clone();
+        let (mut limited, guest) = self.start().await?;
+        limited
+            .limit()
+            .on(guest
+                .diorama_plugin_agent()
+                .call_prepare(&mut limited.store, &task))
+            .await
+    }
+
+    async fn start(self) -> Result<(Limited<Services>, AgentPlugin), Error> {
+        let plugin = self.agent.clone();
         let mut linker = sandbox::linker(&plugin)?;
         model_import::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
         workbench::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
         let services = Services {
-            model: Model::start(&self.model, Arc::clone(&self.inference)).await?,
+            model: Model::start(&self.model, self.backend.clone()).await?,
             surface: Surface::new(self.surface.clone())?,
             transcript: Transcript::default(),
             build: self,
         };
         let mut limited = Limited::new(&plugin, services, TIME_LIMIT);
-        let limit = limited.limit();
-        let work = async {
-            let guest =
-                AgentPlugin::instantiate_async(&mut limited.store, &plugin.component, &linker)
-                    .await?;
-            guest
-                .diorama_plugin_agent()
-                .call_build(&mut limited.store, &task)
-                .await
-        };
-        let program = limit
-            .on(work)
-            .await
-            .and_then(|built| Ok(built.map_err(Fault::from)?));
-        Ok(Built {
-            program,
-            transcript: limited.store.into_data().services.transcript.into_json(),
-        })
+        let guest = limited
+            .limit()
+            .on(AgentPlugin::instantiate_async(
+                &mut limited.store,
+                &plugin.component,
+                &linker,
+            ))
+            .await?;
+        Ok((limited, guest))
     }
 }
 
@@ -116,8 +140,8 @@ macro_rules! forward {
 }
 
 impl model_import::Host for Host {
-    async fn supported(&mut self) -> wasmtime::Result<Abilities> {
-        Ok(forward!(self, |model, store| model.call_supported(store)))
+    async fn describe(&mut self, name: String) -> wasmtime::Result<Result<Profile, String>> {
+        Ok(forward!(self, |model, store| model.call_describe(store, &name)))
     }
 
     async fn complete(
@@ -192,6 +216,8 @@ impl model_import::HostCompletion for Host {
     }
 
     async fn drop(&mut self, completion: Resource<Completion>) -> wasmtime::Result<()> {
+        let usage = forward!(self, completion.call_usage());
+        self.services.transcript.usage(usage);
         let Completion(inner) = self.table.delete(completion)?;
         forward!(self, |_model, store| inner.resource_drop_async(store));
         Ok(())

@@ -1,8 +1,8 @@
 //! The host's side of the WIT.
 
 pub use self::agent::diorama::plugin::{model as model_import, workbench};
-pub use self::agent::exports::diorama::plugin::agent::{Sample, Subject, Task};
-pub use self::model::diorama::plugin::inference;
+pub use self::agent::exports::diorama::plugin::agent::{Sample, Task, Written};
+pub use self::model::diorama::plugin::{inference, server};
 pub use self::shared::diorama::plugin::{chat, storage, types};
 
 mod shared {
@@ -47,6 +47,7 @@ pub mod model {
         with: {
             "diorama:plugin/chat": super::chat,
             "diorama:plugin/inference.decoder": crate::model::SharedDecoder,
+            "diorama:plugin/server.response": crate::server::SharedResponse,
         },
     });
 }

@@ -3,20 +3,22 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use diorama_tree::Fault;
 use parking_lot::Mutex;
 use wasmtime::component::{HasSelf, Resource};
 
-use crate::bindings::inference;
+use crate::bindings::chat::{Message, Prompt, Speaker};
 use crate::bindings::model::ModelPlugin;
+use crate::bindings::{inference, server};
 use crate::sandbox::{self, Limited, Sandbox};
-use crate::{ChatFormat, Constraint, Error, Plugin, Sampling, Segment, TokenCounts};
+use crate::{Constraint, Error, LoadedModel, Plugin, Sampling, Segment, Server, TokenCounts};
 
-/// A model plugin's own time in one call. Waiting for [`Inference`] does not count.
+/// A model plugin's own time in one call. Waiting for its [`Backend`] does not count.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// The `inference` interface of the WIT. Calls may block for minutes.
 pub trait Inference: Send + Sync {
-    fn load(&self, name: &str) -> Result<ChatFormat, String>;
+    fn load(&self, name: &str) -> Result<LoadedModel, String>;
 
     fn read(
         &self,
@@ -39,20 +41,25 @@ pub trait Decoder: Send {
 pub type SharedDecoder = Arc<Mutex<Box<dyn Decoder>>>;
 
 /// What a model plugin may call.
-pub struct Services(Arc<dyn Inference>);
+#[derive(Clone)]
+pub enum Backend {
+    Local(Arc<dyn Inference>),
+    Remote(Arc<dyn Server>),
+}
 
-type Host = Sandbox<Services>;
+pub type Host = Sandbox<Backend>;
 
 pub struct Model {
-    pub limited: Limited<Services>,
+    pub limited: Limited<Backend>,
     pub guest: ModelPlugin,
 }
 
 impl Model {
-    pub async fn start(plugin: &Plugin, inference: Arc<dyn Inference>) -> Result<Self, Error> {
+    pub async fn start(plugin: &Plugin, backend: Backend) -> Result<Self, Error> {
         let mut linker = sandbox::linker(plugin)?;
         inference::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
-        let mut limited = Limited::new(plugin, Services(inference), TIME_LIMIT);
+        server::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
+        let mut limited = Limited::new(plugin, backend, TIME_LIMIT);
         let limit = limited.limit();
         let guest = limit
             .on(ModelPlugin::instantiate_async(
@@ -65,22 +72,75 @@ impl Model {
     }
 }
 
+/// The first `pieces` of a model's answer to a question, after `begun` if that is not empty.
+pub async fn ask(
+    plugin: &Plugin,
+    backend: Backend,
+    name: &str,
+    question: &str,
+    begun: &str,
+    pieces: usize,
+) -> Result<String, Error> {
+    let Model { mut limited, guest } = Model::start(plugin, backend).await?;
+    let prompt = Prompt {
+        messages: vec![Message {
+            speaker: Speaker::User,
+            text: question.to_owned(),
+        }],
+        fixed_messages: 0,
+    };
+    let (limit, model, store) = (
+        limited.limit(),
+        guest.diorama_plugin_model(),
+        &mut limited.store,
+    );
+    let failed = |message| Error::from(Fault::new(message));
+    let work = async {
+        let reply = model
+            .call_complete(&mut *store, name, &prompt)
+            .await?
+            .map_err(failed)?;
+        if !begun.is_empty() {
+            model
+                .completion()
+                .call_force(&mut *store, reply, begun)
+                .await?
+                .map_err(failed)?;
+        }
+        let mut text = String::new();
+        for _ in 0..pieces {
+            let sampling = Sampling {
+                temperature: 0.0,
+                seed: 0,
+            };
+            match model
+                .completion()
+                .call_next(&mut *store, reply, sampling)
+                .await?
+                .map_err(failed)?
+            {
+                Some(piece) => text += &piece,
+                None => break,
+            }
+        }
+        Ok(text)
+    };
+    limit.on(work).await
+}
+
 impl Host {
-    async fn blocking<T: Send + 'static>(
-        &mut self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> wasmtime::Result<T> {
-        Ok(self
-            .deadline
-            .paused(tokio::task::spawn_blocking(work))
-            .await?)
+    fn inference(&self) -> Result<Arc<dyn Inference>, String> {
+        match &self.services {
+            Backend::Local(inference) => Ok(Arc::clone(inference)),
+            Backend::Remote(_) => Err("the chosen model is not on this machine".to_owned()),
+        }
     }
 }
 
 impl inference::Host for Host {
-    async fn load(&mut self, name: String) -> wasmtime::Result<Result<ChatFormat, String>> {
-        let inference = Arc::clone(&self.services.0);
-        self.blocking(move || inference.load(&name)).await
+    async fn load(&mut self, name: String) -> wasmtime::Result<Result<LoadedModel, String>> {
+        let inference = self.inference();
+        self.blocking(move || inference?.load(&name)).await
     }
 
     async fn read(
@@ -89,10 +149,10 @@ impl inference::Host for Host {
         segments: Vec<Segment>,
         fixed_segments: u32,
     ) -> wasmtime::Result<Result<Resource<SharedDecoder>, String>> {
-        let inference = Arc::clone(&self.services.0);
+        let inference = self.inference();
         Ok(
             match self
-                .blocking(move || inference.read(&name, segments, fixed_segments as usize))
+                .blocking(move || inference?.read(&name, segments, fixed_segments as usize))
                 .await?
             {
                 Ok(decoder) => Ok(self.table.push(Arc::new(Mutex::new(decoder)))?),
@@ -135,8 +195,8 @@ impl inference::HostDecoder for Host {
         decoder: Resource<SharedDecoder>,
         text: String,
     ) -> wasmtime::Result<()> {
-        self.table.get(&decoder)?.lock().draft(&text);
-        Ok(())
+        let decoder = Arc::clone(self.table.get(&decoder)?);
+        self.blocking(move || decoder.lock().draft(&text)).await
     }
 
     async fn constrain(

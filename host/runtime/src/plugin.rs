@@ -35,6 +35,7 @@ macro_rules! first_party {
 impl FirstParty {
     pub const SCRIPT: Self = first_party!("script");
     pub const LOCAL: Self = first_party!("local");
+    pub const OPENAI_COMPATIBLE: Self = first_party!("openai-compatible");
     pub const BUILDER: Self = first_party!("builder");
 }
 

@@ -40,6 +40,19 @@ pub struct Sandbox<T> {
     memory: MemoryCap,
 }
 
+impl<T> Sandbox<T> {
+    /// Runs a host service that blocks, without charging the guest for the time.
+    pub async fn blocking<R: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> R + Send + 'static,
+    ) -> wasmtime::Result<R> {
+        Ok(self
+            .deadline
+            .paused(tokio::task::spawn_blocking(work))
+            .await?)
+    }
+}
+
 impl<T: Send> WasiView for Sandbox<T> {
     fn ctx(&mut self) -> WasiCtxView<'_> {
         WasiCtxView {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::bindings::chat::{Prompt, Speaker};
+use crate::bindings::chat::{Prompt, Speaker, TokenCounts};
 
 /// One JSON object for each thing that happened, in order.
 #[derive(Default)]
@@ -27,6 +27,20 @@ impl Transcript {
             Some(Json::String(text)) => text.push_str(piece),
             _ => self.note("wrote", piece),
         }
+    }
+
+    pub fn usage(
+        &mut self,
+        TokenCounts {
+            prompt,
+            cached,
+            written,
+        }: TokenCounts,
+    ) {
+        self.note(
+            "tokens",
+            json!({ "prompt": prompt, "cached": cached, "written": written }),
+        );
     }
 
     pub fn note(&mut self, what: &str, value: impl Into<Json>) {

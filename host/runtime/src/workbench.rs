@@ -1,5 +1,7 @@
 //! Serves an agent its trial runs, on a scratch copy of the world's data.
 
+use std::sync::Arc;
+
 use diorama_tree::{Action, Fault, Moment, Node, State};
 use wasmtime::component::Resource;
 
@@ -59,6 +61,11 @@ impl workbench::Host for Host {
             .deadline
             .paused(self.services.surface.describe())
             .await?)
+    }
+
+    async fn likeness(&mut self, query: String, texts: Vec<String>) -> wasmtime::Result<Vec<f32>> {
+        let likeness = Arc::clone(&self.services.build.likeness);
+        self.blocking(move || likeness(&query, &texts)).await
     }
 
     async fn try_program(

@@ -3,17 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use diorama_runtime::{Sample, Task};
 use diorama_state::Log;
-use diorama_tree::{Node, Slot, State, Value};
+use diorama_tree::{Node, State};
 
 use crate::change::{Values, from_stored};
-use crate::origin::{Candidate, build};
+use crate::origin::Candidate;
 use crate::world::now;
+use crate::writing::Commission;
 use crate::{Dataset, Error, Host, Origin, Placement, World};
-
-/// The rows of a file on which a model's program is tried while it is being written.
-const TRIAL_ROWS: usize = 200;
 
 impl World {
     /// Makes a world at `path`, or in the data folder. Until its program has passed, nothing is
@@ -47,29 +44,17 @@ impl World {
             | Origin::Earlier(source, _)
             | Origin::Typed(source, _) => Candidate::by_user(source, "New world")?,
             Origin::Request { words, model, .. } => {
-                let mut task = Task {
-                    request: words.trim().to_owned(),
-                    program: None,
-                    data: None,
-                    subject: None,
-                    model,
-                };
-                let mut state = State::default();
-                if let Some((data, name)) = data {
-                    let (name, rows) = (
+                let data = data.map(|(data, name)| {
+                    (
                         name.map_or_else(|| data.list_name(), str::to_owned),
-                        &data.table.rows,
-                    );
-                    task.data = Some(Sample::of(&name, rows));
-                    state.0.insert(
-                        name,
-                        Slot::of(Value::List(rows.iter().take(TRIAL_ROWS).cloned().collect())),
-                    );
-                }
-                Candidate::by_model(
-                    &words,
-                    build(host, task, state, Node::default(), moment).await?,
-                )?
+                        &data.table.rows[..],
+                    )
+                });
+                let commission = Commission {
+                    data,
+                    ..Commission::new(&words, &model, moment)
+                };
+                Candidate::by_model(&words, commission.build(host).await?)?
             }
         };
         let mut surface = host.surface()?;
@@ -104,7 +89,7 @@ impl World {
         )?;
         Log::create(&path, &step, &state)?;
         let mut world = Self::open(host, &path)?;
-        world.surface = Some(surface);
+        (world.surface, world.notes) = (Some(surface), candidate.notes);
         Ok(world)
     }
 }

@@ -1,19 +1,20 @@
 //! Giving a world a changed program.
 
-use diorama_runtime::{Subject, Task};
-use diorama_state::{Author, Move};
-use diorama_tree::{Change, Operation, State};
+use std::collections::BTreeSet;
 
-use crate::origin::{Candidate, build, request_about};
+use diorama_state::{Author, Move};
+use diorama_tree::{Change, Node, Operation, State};
+
+use crate::origin::{Candidate, request_about};
 use crate::world::{after, surface};
-use crate::{Error, FileError, Origin, World, count};
+use crate::writing::Commission;
+use crate::{Error, FileError, Gesture, Origin, World, count};
 
 impl World {
     /// Changes the program and keeps the data. If the new program fails, the old one stays. Returns
     /// what the user should know of the data.
     pub async fn edit(&mut self, origin: Origin) -> Result<Vec<String>, Error> {
         self.refresh().await?;
-        let base = self.point.event.program.clone();
         let gesture = if let Origin::Typed(_, gesture) = origin {
             Some(gesture)
         } else {
@@ -32,41 +33,52 @@ impl World {
                 model,
                 about,
             } => {
-                let subject = about.as_ref().map(|node| Subject {
-                    role: node.role_name.clone(),
-                    label: node.label.clone(),
-                    words: words.trim().to_owned(),
-                });
-                let words = about.map_or(words.clone(), |node| request_about(&node, &words));
-                let (tree, moment) = (self.tree().await?, after(self.point.event.moment));
-                let task = Task {
-                    request: words.trim().to_owned(),
-                    program: Some(self.program().to_owned()),
-                    data: None,
-                    subject,
-                    model,
+                // A name that is not in the program comes from the data.
+                let sees_data = self
+                    .host
+                    .choices()?
+                    .server(&model)
+                    .is_none_or(|it| it.sees_data);
+                let may_tell = |name: &str| sees_data || self.program().contains(name);
+                let words =
+                    about.map_or(words.clone(), |node| request_about(&node, &words, may_tell));
+                let commission = Commission {
+                    world: Some((self.point.clone(), self.tree().await?)),
+                    ..Commission::new(&words, &model, after(self.point.event.moment))
                 };
-                let built = build(
-                    &self.host,
-                    task,
-                    self.point.state.clone(),
-                    (*tree).clone(),
-                    moment,
-                )
-                .await?;
-                if let (Err(_), Some(transcript)) = (&built.program, built.transcript.clone()) {
-                    let rejected = Move::Rejected {
-                        request: words.trim().to_owned(),
-                        transcript,
-                    };
-                    let head =
-                        self.log
-                            .navigate(&rejected, Author::Model, moment.unix_milliseconds)?;
-                    self.move_to(head)?;
-                }
-                Candidate::by_model(&words, built)?
+                self.commission(commission).await?
             }
         };
+        self.adopt(candidate, gesture).await
+    }
+
+    /// Has the model write. If nothing comes of that, the log still keeps what it saw and wrote.
+    pub(crate) async fn commission(
+        &mut self,
+        commission: Commission<'_>,
+    ) -> Result<Candidate, Error> {
+        let (words, moment) = (commission.words.clone(), commission.moment);
+        let built = commission.build(&self.host).await?;
+        if let (Err(_), Some(transcript)) = (&built.written, built.transcript.clone()) {
+            let rejected = Move::Rejected {
+                request: words.clone(),
+                transcript,
+            };
+            let head = self
+                .log
+                .navigate(&rejected, Author::Model, moment.unix_milliseconds)?;
+            self.move_to(head)?;
+        }
+        Candidate::by_model(&words, built)
+    }
+
+    /// Checks a program on the present data, and saves it.
+    pub(crate) async fn adopt(
+        &mut self,
+        candidate: Candidate,
+        gesture: Option<Gesture>,
+    ) -> Result<Vec<String>, Error> {
+        let base = self.point.event.program.clone();
         loop {
             if candidate.author == Author::Model && self.point.event.program != base {
                 return Err(Error::ProgramMoved);
@@ -83,7 +95,7 @@ impl World {
                 .map_or(&self.point.state, |(.., state)| state)
                 .clone();
             let surface = surface(&mut self.surface, &self.host)?;
-            let (mut step, state, tree) = match candidate
+            let (mut step, mut state, mut tree) = match candidate
                 .check(surface, start.clone(), moment, &before)
                 .await
             {
@@ -99,10 +111,20 @@ impl World {
                 }
                 checked => checked?,
             };
-            let mut notes = new_fields(&start, &step.changes, &candidate.source);
-            if run.is_some() {
+            let mut notes = [
+                candidate.notes.clone(),
+                new_fields(&start, &step.changes, &candidate.source),
+            ]
+            .concat();
+            let carried = carried_values(&start, &before, &tree);
+            if !carried.is_empty() {
+                let mut start = start.clone();
+                start.apply(&carried).map_err(Error::BadProgram)?;
+                (step, state, tree) = candidate.check(surface, start, moment, &before).await?;
+            }
+            if run.is_some() || !carried.is_empty() {
                 (step.changes, step.continues, step.is_repeatable) =
-                    (self.point.state.changes_to(&state), true, false);
+                    (self.point.state.changes_to(&state), run.is_some(), false);
             }
             match self.log.append(self.head.generation, &[step], &state) {
                 Err(FileError::Conflict) => self.move_to(self.log.head()?)?,
@@ -121,6 +143,32 @@ impl World {
             }
         }
     }
+}
+
+/// Gives an input that has changed its kind, as from a box to a slider, the value that the user set.
+fn carried_values(state: &State, before: &Node, after: &Node) -> Vec<Change> {
+    let ids = |tree: &Node| {
+        tree.controls()
+            .map(|it| it.id.0.clone())
+            .collect::<BTreeSet<_>>()
+    };
+    let (old_ids, new_ids) = (ids(before), ids(after));
+    let is_set = |id: &str| state.0.contains_key(&format!("input/{id}"));
+    let gone = before
+        .controls()
+        .filter(|it| !new_ids.contains(&it.id.0) && is_set(&it.id.0));
+    let carry = |old: &Node| {
+        let rest = old.id.0.strip_prefix(&old.role_name);
+        let new = after.controls().find(|it| {
+            it.id.0.strip_prefix(&it.role_name) == rest && !old_ids.contains(&it.id.0)
+        })?;
+        let value = new.action(Some(&old.value)).ok()?.value?;
+        Some(Change::new(
+            format!("input/{}", new.id.0),
+            Operation::Put(value),
+        ))
+    };
+    gone.filter_map(carry).collect()
 }
 
 /// Tells of the fields that `changes` give to stored rows, and of those that they may stand for.

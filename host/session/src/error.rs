@@ -34,6 +34,12 @@ pub enum Error {
         "the program was changed by someone else while the model wrote; nothing was saved. Ask again"
     )]
     ProgramMoved,
+    #[error("the present program was not written by a model, so there is no request to try again")]
+    NothingToRetry,
+    #[error("{} cannot be read: {cause}", path.display())]
+    BadSettings { path: PathBuf, cause: String },
+    #[error("the server cannot be added: {0}")]
+    BadServer(String),
     #[error("cannot import {file}: {cause}")]
     Data {
         file: String,

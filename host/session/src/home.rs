@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, read_program};
 
 /// Characters of a title that go into a file's name.
 const NAME_LENGTH: usize = 40;
@@ -42,6 +42,31 @@ impl Home {
 
     pub fn worlds_folder(&self) -> PathBuf {
         self.data.join("worlds")
+    }
+
+    /// The texts in the folder of skills, in the order of their names.
+    pub(crate) fn skills(&self) -> Result<Vec<String>, Error> {
+        let entries = fs::read_dir(self.data.join("skills"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let is_skill = |path: &PathBuf| {
+            path.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("txt") || it.eq_ignore_ascii_case("md"))
+        };
+        let is_hidden = |path: &PathBuf| {
+            path.file_name()
+                .is_some_and(|it| it.as_encoded_bytes().starts_with(b"."))
+        };
+        let paths: BTreeSet<_> = entries
+            .map(|it| it.path())
+            .filter(|it| is_skill(it) && !is_hidden(it))
+            .collect();
+        // Text that was pasted from a page often has no-break spaces.
+        paths
+            .iter()
+            .map(|path| Ok(read_program(path)?.replace('\u{a0}', " ")))
+            .collect()
     }
 
     /// A folder of notes, one for each world from elsewhere that was opened in the window.

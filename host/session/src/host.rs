@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use diorama_inference::{Hub, Installed, Library, Model, Monitor, Progress, Store};
+use diorama_inference::{Embedder, Hub, Installed, Library, Model, Monitor, Progress, Store};
 use diorama_runtime::{FirstParty, Function, Plugin, Runtime, Surface};
 use diorama_tree::Node;
 use parking_lot::Mutex;
@@ -38,7 +38,8 @@ pub struct Host {
 pub(crate) struct Shared {
     runtime: Runtime,
     plugins: Mutex<HashMap<&'static str, Plugin>>,
-    store: Store,
+    pub(crate) store: Store,
+    embedder: Mutex<Option<Embedder>>,
     library: Library,
     /// Builds take turns. Two at once would each throw away the other's key-value cache at every token.
     pub(crate) building: tokio::sync::Mutex<()>,
@@ -55,6 +56,7 @@ impl Host {
             library: Library::new(&home.data),
             building: tokio::sync::Mutex::default(),
             loaded: Mutex::default(),
+            embedder: Mutex::default(),
         });
         Ok(Arc::new(Self {
             home,
@@ -105,14 +107,9 @@ impl Host {
         let watch = Watch::new(&self.observer);
         let installed = self.shared.store.pull(name, &watch)?;
         self.shared.library.load(&watch)?;
+        // Requests work without it, and each one tries again.
+        let _ = self.shared.store.pull_embedder(&watch);
         Ok(installed)
-    }
-
-    pub fn remove_model(&self, name: &str) -> Result<(), Error> {
-        Ok(self
-            .shared
-            .store
-            .remove(name, &Watch::new(&self.observer))?)
     }
 
     /// Where ONNX Runtime is, once it is shown to load; `None` if it has yet to be fetched.
@@ -122,6 +119,24 @@ impl Host {
         };
         self.shared.library.load(&Watch::new(&self.observer))?;
         Ok(Some(path))
+    }
+
+    /// How near in meaning each of `texts` is to `query`.
+    pub(crate) fn likeness(
+        &self,
+        query: &str,
+        texts: &[String],
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<f32>, diorama_inference::Error> {
+        let mut embedder = self.shared.embedder.lock();
+        let embedder = match &mut *embedder {
+            Some(embedder) => embedder,
+            empty => empty.insert(Embedder::load(
+                self.shared.library.load(monitor)?,
+                &self.shared.store.pull_embedder(monitor)?,
+            )?),
+        };
+        embedder.compare(query, texts, monitor)
     }
 
     pub(crate) fn model(

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use diorama_inference::{self as inference, Monitor, Progress};
-use diorama_runtime::{ChatFormat, Constraint, Decoder, Inference, Sampling, Segment, TokenCounts};
+use diorama_runtime::{
+    Constraint, Decoder, Inference, LoadedModel, Sampling, Segment, TokenCounts,
+};
 
 use crate::{Host, Observer};
 
@@ -68,12 +70,15 @@ impl ChosenModel {
 }
 
 impl Inference for ChosenModel {
-    fn load(&self, name: &str) -> Result<ChatFormat, String> {
-        let format = self.model(name)?.chat_format().clone();
-        Ok(ChatFormat {
+    fn load(&self, name: &str) -> Result<LoadedModel, String> {
+        let model = self.model(name)?;
+        let format = model.chat.clone();
+        Ok(LoadedModel {
             template: format.template,
             bos_token: format.bos_token,
             eos_token: format.eos_token,
+            context: model.context as u32,
+            is_tuned: model.is_tuned,
         })
     }
 

@@ -1,15 +1,13 @@
 //! Where a program comes from, and the check that it passes before it is stored.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use diorama_runtime::{Build, Built, FirstParty, Surface, Task};
+use diorama_runtime::{Built, Surface};
 use diorama_state::{Author, Cause, EventId, Step};
 use diorama_tree::{Moment, Node, State};
 
-use crate::inference::{ChosenModel, Watch};
 use crate::world::handler;
-use crate::{Error, Gesture, Host, files};
+use crate::{Error, Gesture, files};
 
 /// Where a program comes from.
 #[derive(Clone, Debug)]
@@ -37,8 +35,8 @@ pub fn read_program(path: &Path) -> Result<String, Error> {
     files::text_of(&bytes).ok_or_else(|| Error::NotText(path.to_owned()))
 }
 
-/// A request that says which part of the interface it means.
-pub(crate) fn request_about(node: &Node, words: &str) -> String {
+/// A request that says which part of the interface it means, by name if `may_tell` allows that.
+pub(crate) fn request_about(node: &Node, words: &str, may_tell: impl Fn(&str) -> bool) -> String {
     let kind = node.role_name.trim_end_matches("-input");
     let name = if node.label.is_empty() && node.value.as_text().is_some() {
         format!("{:.40}", node.value.to_string())
@@ -47,7 +45,7 @@ pub(crate) fn request_about(node: &Node, words: &str) -> String {
     };
     match name.as_str() {
         _ if words.trim().is_empty() => String::new(),
-        "" => format!("For the {kind}: {words}"),
+        name if name.is_empty() || !may_tell(name) => format!("For the {kind}: {words}"),
         name => format!("For the {kind} {name:?}: {words}"),
     }
 }
@@ -56,6 +54,8 @@ pub(crate) fn request_about(node: &Node, words: &str) -> String {
 pub(crate) struct Candidate {
     pub source: String,
     pub author: Author,
+    /// What the builder wants the user to know.
+    pub notes: Vec<String>,
     summary: String,
     transcript: Option<String>,
 }
@@ -68,14 +68,17 @@ impl Candidate {
         Ok(Self {
             source,
             author: Author::User,
+            notes: Vec::new(),
             summary: summary.to_owned(),
             transcript: None,
         })
     }
 
     pub fn by_model(words: &str, built: Built) -> Result<Self, Error> {
+        let written = built.written?;
         Ok(Self {
-            source: built.program?,
+            source: written.program,
+            notes: written.notes,
             author: Author::Model,
             summary: words.trim().to_owned(),
             transcript: built.transcript,
@@ -109,37 +112,4 @@ impl Candidate {
         };
         Ok((step, state, outcome.tree))
     }
-}
-
-/// Runs the builder on a world's data and tree, which are empty for a new one.
-pub(crate) async fn build(
-    host: &Arc<Host>,
-    task: Task,
-    state: State,
-    tree: Node,
-    moment: Moment,
-) -> Result<Built, Error> {
-    if task.request.is_empty() {
-        return Err(Error::EmptyRequest);
-    }
-    let _turn = host.shared.building.lock().await;
-    let watch = Watch::new(&host.observer);
-    let _cancel = watch.cancel_on_drop();
-    let observer = Arc::clone(&host.observer);
-    let build = Build {
-        agent: host.plugin(FirstParty::BUILDER)?,
-        model: host.plugin(FirstParty::LOCAL)?,
-        surface: host.plugin(FirstParty::SCRIPT)?,
-        inference: Arc::new(ChosenModel {
-            host: Arc::clone(host),
-            name: task.model.clone(),
-            watch,
-        }),
-        task,
-        state,
-        tree,
-        moment,
-        preview: Box::new(move |tree| observer.preview(tree)),
-    };
-    Ok(build.run().await?)
 }

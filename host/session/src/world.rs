@@ -13,6 +13,8 @@ use crate::secrets::Secrets;
 use crate::{Error, Host};
 
 pub struct World {
+    /// What the user should know of the program with which it was just made.
+    pub notes: Vec<String>,
     pub(crate) host: Arc<Host>,
     pub(crate) log: Log,
     pub(crate) head: Head,
@@ -40,6 +42,7 @@ impl World {
         let log = Log::open(path)?;
         let head = log.head()?;
         Ok(Self {
+            notes: Vec::new(),
             host: Arc::clone(host),
             point: log.point(head.event)?,
             log,

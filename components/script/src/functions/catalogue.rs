@@ -14,7 +14,7 @@ pub const ROWS: &str = "Rows";
 const TIME: &str = "Time";
 const DRAWING: &str = "Drawing";
 
-pub const FUNCTIONS: &[Function] = &[
+pub const TABLE: &[Function] = &[
     Function {
         group: STATE,
         signature: "state(initial)",
@@ -180,7 +180,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         group: OUTPUTS,
         signature: "metric(label, value, unit=None, format=None, change=None, lower_is_better=None)",
-        summary: "A result, shown large. `format` is a currency's sign, `%`, or a Python format such as `,.1f` or `{:.0f} km`. `change` shows as a rise or a fall.",
+        summary: "A result, shown large. `format` is a currency's sign, `%` for a fraction, or a Python format such as `,.1f` or `{:.0f} km`. `change` shows as a rise or a fall.",
         native: Some(outputs::metric),
     },
     Function {
@@ -198,7 +198,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         group: CHARTS,
         signature: "bar_chart(label, data, values=None, x=None, y=None)",
-        summary: "Bars. `data` is numbers, pairs, rows, a dict of numbers or of lists, or the labels of `values`. `x` and `y` name the axes and, in rows, pick the fields.",
+        summary: "Bars. `data` is numbers, pairs, rows, a dict of numbers or of lists, or the labels of `values`. `x` and `y` name the axes and, in rows, pick the fields; `y` may list several.",
         native: Some(|pass, arguments| charts::chart("bar", pass, arguments)),
     },
     Function {
@@ -342,7 +342,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         group: ROWS,
         signature: "group(rows, by, field=None, how=None, period=None)",
-        summary: "A dict from each value of `by`, in order, to the total of `field` or else the count of rows. `how` may be `average`, `count`, `min` or `max`; `period` groups dates by `year`, `month` or `day`.",
+        summary: "A dict from each value of `by`, sorted, to the total of `field` or else the count of rows. `how` may be `average`, `count`, `min` or `max`; `period` groups dates by `year`, `month` or `day`.",
         native: None,
     },
     Function {
@@ -354,7 +354,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         group: ROWS,
         signature: "distinct(rows, field)",
-        summary: "The different values of a field, in order, without empty ones.",
+        summary: "The different values of a field, sorted, without empty ones.",
         native: None,
     },
     Function {

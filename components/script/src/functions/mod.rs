@@ -6,10 +6,12 @@ mod charts;
 mod choices;
 mod controls;
 mod drawing;
+mod formulas;
 mod layout;
 mod numbers;
 mod outputs;
 mod tables;
+mod units;
 
 use std::sync::LazyLock;
 
@@ -17,7 +19,8 @@ use foldhash::HashMap;
 use monty_types::{CallArgs, MontyObject};
 
 use self::arguments::Arguments;
-pub use self::catalogue::{CONTROLS, FUNCTIONS, ROWS, STATE};
+pub use self::catalogue::{CONTROLS, ROWS, STATE};
+pub use self::formulas::FORMULAS;
 use crate::pass::Pass;
 
 /// A function's result, or the message of the exception that it raises.
@@ -51,12 +54,16 @@ static NATIVES: LazyLock<HashMap<String, Native>> = LazyLock::new(|| {
             },
         )
     };
-    FUNCTIONS.iter().filter(is_called).map(entry).collect()
+    Function::all().filter(is_called).map(entry).collect()
 });
 
 impl Function {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        catalogue::TABLE.iter().chain(formulas::TABLE)
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
-        FUNCTIONS.iter().find(|it| it.name() == name)
+        Self::all().find(|it| it.name() == name)
     }
 
     pub fn native(name: &str) -> Option<&'static Native> {

@@ -123,6 +123,9 @@ pub fn metric(pass: &mut Pass, arguments: &Arguments) -> Returned {
         value @ (Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_)) => value,
         other => tidy_text(&other.to_string()).into(),
     };
+    if matches!(arguments.optional("unit")?, Value::Int(_) | Value::Float(_)) {
+        return Err("`unit` must be text; the number goes second".into());
+    }
     let node = Node::new(Role::Metric, arguments.label("label")?).with_value(value);
     let node = node
         .with("unit", arguments.optional("unit")?)
@@ -132,7 +135,8 @@ pub fn metric(pass: &mut Pass, arguments: &Arguments) -> Returned {
         .with("change_text", arguments.optional("_change_text")?);
     add(
         pass,
-        node.with("lower_is_better", arguments.flag("lower_is_better")),
+        node.with("lower_is_better", arguments.flag("lower_is_better"))
+            .with("working", arguments.optional("_working")?),
     )
 }
 

@@ -185,6 +185,19 @@ def _formatted_metric(
     _host_metric(label, value, unit, None, change, *given, **named)
 
 
+def _glance(read: _Any, shows_text: bool) -> _Any:
+    """A variable's value for a metric's working, if it is short enough to say."""
+    try:
+        value = read()
+    except NameError:
+        return None
+    if isinstance(value, str):
+        return value[:60] if shows_text else None
+    if isinstance(value, (list, dict, set, tuple)):
+        return "1 item" if len(value) == 1 else f"{len(value)} items"
+    return value if isinstance(value, (int, float, _datetime.date, _datetime.time)) else None
+
+
 def _ui_require(condition: _Any, message: _Any) -> bool:
     if not _known(condition):
         _host_require(str(message))

@@ -155,6 +155,8 @@ def _select(rows: _Any, query: list[_Any]) -> _Any:
     selection = _selection(rows)
     if selection:
         return _Rows(rows.name, _host_pick(selection, query))
+    if isinstance(rows, str):
+        raise TypeError("the rows come first, and must be a list")
     items = list(_whole(rows))
     return _picked(items, _host_pick(items, query))
 

@@ -102,6 +102,10 @@ impl Translator<'_> {
                     Some(class @ ("date" | "datetime")) if CONSTRUCTORS.contains(&member) => {
                         Some(format!("_datetime.{class}.{member}"))
                     }
+                    // Monty has no methods as values.
+                    Some("str") if !self.scopes.is_global("str") => {
+                        Some(format!("(lambda _it, *_more: _it.{member}(*_more))"))
+                    }
                     _ => None,
                 }
             }
@@ -157,6 +161,18 @@ impl Translator<'_> {
                 let (items, item) = (self.expression(&method.value), self.expression(item));
                 return Some(format!("_remove(({items}), {item})"));
             }
+            (Expr::Attribute(method), [_, _, ..])
+                if method.attr.as_str() == "sub" && !self.flow.defines("sub") =>
+            {
+                let owner = match self.expression(&method.value) {
+                    module if module == "re" => String::new(),
+                    pattern => format!("({pattern}), "),
+                };
+                return Some(format!(
+                    "_sub({owner}{}",
+                    &arguments(&|it| self.expression(it))[1..]
+                ));
+            }
             _ => return None,
         };
         if let Some(function) = Function::named(if name == "print" { "show" } else { name }) {
@@ -175,7 +191,15 @@ impl Translator<'_> {
                 text if Some(argument.range()) == followed => format!("(..., _plain({text}))"),
                 text => format!("_plain({text})"),
             };
-            let arguments = arguments(&argument);
+            let mut arguments = arguments(&argument);
+            if let Some(working) = (name == "metric").then(|| self.working(call)).flatten() {
+                arguments = format!(
+                    "{}, _working={working})",
+                    arguments[..arguments.len() - 1]
+                        .trim_end()
+                        .trim_end_matches(',')
+                );
+            }
             return Some(match name {
                 "metric" if call.arguments.find_argument("format", 3).is_some() => {
                     format!("_formatted_metric{arguments}")
@@ -221,7 +245,14 @@ impl Translator<'_> {
             builtin if BUILTINS.contains(&builtin) => builtin,
             _ => return None,
         };
-        Some(format!("{callee}{}", arguments(&|it| self.expression(it))))
+        let key = call.arguments.find_keyword("key").map(|it| &it.value);
+        let argument = |it: &Expr| match key {
+            Some(key @ Expr::Attribute(_)) if key.range() == it.range() => {
+                format!("lambda _key: {}(_key)", self.expression(it))
+            }
+            _ => self.expression(it),
+        };
+        Some(format!("{callee}{}", arguments(&argument)))
     }
 
     fn comprehension(&self, whole: &Expr, loops: &[Comprehension]) -> String {

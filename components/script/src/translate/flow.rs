@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal, walk_node};
 use ruff_python_ast::{AnyNodeRef, Expr, ExprContext, Stmt};
 
-use crate::functions::{CONTROLS, FUNCTIONS, ROWS, STATE};
+use crate::functions::{CONTROLS, FORMULAS, Function, ROWS, STATE};
 
 /// What draws on randomness or the clock, as [`Names::read`] spells it.
 const CHANCE: &[&str] = &[
@@ -126,7 +126,7 @@ pub struct Flow {
     pub by_user: Dependents,
     /// On whether a button was pressed.
     pub by_press: Dependents,
-    /// On the helpers for rows, which call into Rust.
+    /// On the helpers for rows and the formulas, which may call into Rust.
     pub helpers: Dependents,
     /// Calls that may draw a control.
     pub controls: Dependents,
@@ -145,13 +145,13 @@ impl Flow {
             }
         }
         let calls_in = |groups: &'static [&str]| {
-            let functions = FUNCTIONS.iter().filter(|it| groups.contains(&it.group));
+            let functions = Function::all().filter(|it| groups.contains(&it.group));
             functions.map(|function| format!("{}()", function.name()))
         };
         flow.by_chance = flow.spread(CHANCE.iter().map(|name| name.to_string()));
         flow.by_user = flow
             .spread(calls_in(&[STATE, CONTROLS]).chain(["table()", "canvas()"].map(str::to_owned)));
-        flow.helpers = flow.spread(calls_in(&[ROWS]));
+        flow.helpers = flow.spread(calls_in(&[ROWS, FORMULAS]));
         flow.by_press = flow.spread(["button()".to_owned()].into_iter());
         let own_calls = flow
             .definitions

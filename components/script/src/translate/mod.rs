@@ -13,6 +13,7 @@ mod pushdown;
 mod scopes;
 mod statements;
 mod tail;
+mod working;
 
 use std::collections::BTreeSet;
 
@@ -74,6 +75,7 @@ pub struct Translation {
 struct Translator<'a> {
     source: &'a str,
     line_starts: Vec<usize>,
+    body: &'a [Stmt],
     flow: Flow,
     scopes: Scopes,
     variant: &'a Variant,
@@ -104,6 +106,7 @@ pub fn translate(
     let mut translator = Translator {
         source,
         line_starts,
+        body: module.suite(),
         flow: Flow::of(module.suite()),
         scopes: Scopes::of(module.suite()),
         variant,
@@ -156,7 +159,8 @@ impl Translator<'_> {
         }
         let (acting, showing) = body.split_at(self.tail(body));
         self.body(acting, statements::Place::TOP);
-        if !showing.is_empty() {
+        // Monty cannot jump over more than some hundreds of statements at once.
+        for showing in showing.chunks(64) {
             self.emit(0, 0, "if _draws:");
             self.emit(1, 0, "pass");
             self.body(showing, statements::Place::TOP.deeper());

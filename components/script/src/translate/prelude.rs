@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 
-const FILES: [&str; 3] = [
+const FILES: [&str; 4] = [
     include_str!("../prelude/core.py"),
     include_str!("../prelude/calls.py"),
     include_str!("../prelude/lists.py"),
+    include_str!("../prelude/formulas.py"),
 ];
 
 struct Definition {

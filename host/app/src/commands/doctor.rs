@@ -2,7 +2,6 @@
 
 use anyhow::{Result, anyhow, ensure};
 use diorama_display::Offscreen;
-use diorama_session::default_model;
 
 use super::Context;
 use super::open::check_display;
@@ -27,18 +26,29 @@ pub async fn run(context: &Context) -> Result<()> {
         Some(path) => format!("{}, on the processor", path.display()),
         None => "not fetched yet; the first request fetches it with pip".to_owned(),
     });
-    let models: Vec<_> = host.models().into_iter().map(|model| model.name).collect();
-    let models = match models.is_empty() {
-        true => format!("none yet; the first request fetches {}", default_model()),
-        false => models.join(", "),
-    };
+    let models = host.choices().map(|choices| {
+        let servers = choices
+            .servers
+            .iter()
+            .map(|it| format!("{} on {}", it.name, it.place()));
+        let names: Vec<_> = host
+            .models()
+            .into_iter()
+            .map(|model| model.name)
+            .chain(servers)
+            .collect();
+        match names.is_empty() {
+            true => format!("none yet; the first request fetches {}", choices.chosen()),
+            false => names.join(", "),
+        }
+    });
     let graphics = Offscreen::new().map(|adapter| adapter.describe());
 
     let checks = [
         ("data folder", true, folder),
         ("sandbox", true, sandbox.map_err(Into::into)),
         ("ONNX Runtime", true, library.map_err(Into::into)),
-        ("models", false, Ok(models)),
+        ("models", false, models.map_err(Into::into)),
         ("graphics", false, graphics.map_err(Into::into)),
         (
             "display",

@@ -43,6 +43,11 @@ impl Context {
         })
     }
 
+    /// The model that was named, or else the chosen one.
+    pub fn model(&self, named: Option<String>) -> Result<String> {
+        named.map_or_else(|| Ok(self.host.choices()?.chosen().to_owned()), Ok)
+    }
+
     fn open(&self, path: &Path) -> Result<World> {
         Ok(World::open(&self.host, path)?)
     }

@@ -11,14 +11,14 @@ use egui::ViewportBuilder;
 use crate::export::has_ending;
 use crate::window::{Request, Window};
 
-pub fn run(subject: Option<&str>, model: String) -> Result<()> {
+pub fn run(subject: Option<&str>, model: Option<String>) -> Result<()> {
     let first = subject
         .map(|subject| first_request(subject, &model))
         .transpose()?;
     window(first.into_iter().collect(), model)
 }
 
-pub fn window(first: Vec<Request>, model: String) -> Result<()> {
+pub fn window(first: Vec<Request>, model: Option<String>) -> Result<()> {
     let home = Home::from_environment()?;
     check_display()?;
     let viewport = ViewportBuilder::default()
@@ -42,7 +42,7 @@ pub fn window(first: Vec<Request>, model: String) -> Result<()> {
 }
 
 /// Reads the argument. What is wrong with it is said here, before any window or download.
-fn first_request(subject: &str, model: &str) -> Result<Request> {
+fn first_request(subject: &str, model: &Option<String>) -> Result<Request> {
     let path = Path::new(subject);
     let has_extension = |ending| has_ending(path, ending);
     let is_file = path.is_file()
@@ -58,7 +58,7 @@ fn first_request(subject: &str, model: &str) -> Result<Request> {
         }
         false => Request::Create(Origin::Request {
             words: subject.to_owned(),
-            model: model.to_owned(),
+            model: super::Context::new()?.model(model.clone())?,
             about: None,
         }),
     })

@@ -1,4 +1,4 @@
-//! `diorama new` and `diorama edit`.
+//! `diorama new`, `edit` and `retry`.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use diorama_session::{Dataset, Origin, Restyle, World};
 use diorama_tree::style;
 
-use super::Context;
+use super::{Context, one_line};
 
 pub async fn new(
     context: &Context,
@@ -15,7 +15,29 @@ pub async fn new(
     data: Option<(&Dataset, Option<&str>)>,
 ) -> Result<()> {
     let world = World::create_over(&context.host, Some(path), origin, data).await?;
+    world.notes.iter().for_each(|note| context.note(note));
     context.print(world.path().display())
+}
+
+pub async fn retry(context: &Context, path: &Path, model: &str, is_dry: bool) -> Result<()> {
+    let mut world = context.open(path)?;
+    if !is_dry {
+        world
+            .try_again(model)
+            .await?
+            .iter()
+            .for_each(|note| context.note(note));
+        return Ok(());
+    }
+    match world.outgoing(model).await? {
+        Some(messages) => messages
+            .lines()
+            .try_for_each(|line| context.print(one_line(line)))?,
+        None => context.note(format!(
+            "{model} runs on this machine, so nothing would be sent"
+        )),
+    }
+    Ok(())
 }
 
 pub async fn edit(

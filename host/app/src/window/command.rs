@@ -26,6 +26,10 @@ pub enum Command {
     Redo,
     Switch(String),
     Pick,
+    /// Opens the picker.
+    Models,
+    UseModel(String),
+    TryAgain,
     Side(Side),
 }
 
@@ -62,6 +66,7 @@ pub fn entries(has_world: bool) -> Vec<Entry> {
             .on(CTRL, Key::Y),
         Entry::new("Undo", Command::Undo).on(CTRL, Key::Z),
         Entry::new("Select a control to change", Command::Pick).on(CTRL, Key::E),
+        Entry::new("Try the last request again", Command::TryAgain).on(CTRL, Key::R),
         Entry::new("Import rows…", Command::Ask(Purpose::Import(None))).on(CTRL, Key::I),
         Entry::new(
             "Export a copy with its data…",
@@ -88,6 +93,7 @@ pub fn entries(has_world: bool) -> Vec<Entry> {
     });
     let always = [
         Entry::new("Write a request", Command::Request).on(CTRL, Key::L),
+        Entry::new("Models…", Command::Models).on(CTRL, Key::M),
         Entry::new("New tab", Command::NewTab)
             .on(CTRL, Key::T)
             .on(CTRL, Key::N),

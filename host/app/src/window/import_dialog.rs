@@ -2,8 +2,9 @@
 
 use diorama_display::{WorldView, theme};
 use diorama_session::{Origin, Placement};
-use egui::{Id, Modal, RichText, Ui};
+use egui::{RichText, Ui};
 
+use super::dialog::dialog_ui;
 use super::status::{Offer, Stage};
 use super::{Request, Worker};
 
@@ -22,33 +23,39 @@ pub fn import_ui(
     worker: &mut Worker,
 ) -> Option<Choice> {
     let mut choice = None;
-    let modal = Modal::new(Id::unique("import")).backdrop_color(theme::palette(ui).shade()).frame(theme::card(ui).inner_margin(20)).show(ui.ctx(), |ui| {
-        ui.set_width((ui.ctx().content_rect().width() - 80.0).min(640.0));
-        let name = offer.path.file_name().unwrap_or_default().display();
-        ui.add(egui::Label::new(theme::strong(format!("Import {name}"), 18.0)).truncate());
-        ui.add_space(4.0);
+    let name = offer.path.file_name().unwrap_or_default().display();
+    let is_dismissed = dialog_ui(ui, &format!("Import {name}"), |ui| {
         let again = |options, list| Request::ReadFile(offer.path.clone(), options, list);
-        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 200.0).show(ui, |ui| match &offer.stage {
-            Stage::Question(question, _) => drop(ui.label(question)),
-            Stage::Read { rows, notes, .. } => {
-                if offer.lists.len() > 1 {
-                    ui.horizontal_wrapped(|ui| {
-                        ui.label(theme::caption(ui, "Into the list"));
-                        for list in &offer.lists {
-                            if ui.selectable_label(offer.list.as_ref() == Some(list), list).clicked() {
-                                worker.send(again(offer.options.clone(), Some(list.clone())));
+        egui::ScrollArea::vertical()
+            .max_height(ui.ctx().content_rect().height() - 200.0)
+            .show(ui, |ui| match &offer.stage {
+                Stage::Question(question, _) => drop(ui.label(question)),
+                Stage::Read { rows, notes, .. } => {
+                    if offer.lists.len() > 1 {
+                        ui.horizontal_wrapped(|ui| {
+                            ui.label(theme::caption(ui, "Into the list"));
+                            for list in &offer.lists {
+                                if ui
+                                    .selectable_label(offer.list.as_ref() == Some(list), list)
+                                    .clicked()
+                                {
+                                    worker.send(again(offer.options.clone(), Some(list.clone())));
+                                }
                             }
-                        }
-                    });
+                        });
+                    }
+                    view.panel_ui(ui, std::slice::from_ref(rows), true);
+                    ui.add_space(4.0);
+                    notes
+                        .iter()
+                        .for_each(|note| drop(ui.label(RichText::new(note).size(14.0))));
+                    if has_world && offer.lists.is_empty() {
+                        ui.label(
+                            RichText::new("This world has no list to put them in.").size(14.0),
+                        );
+                    }
                 }
-                view.panel_ui(ui, std::slice::from_ref(rows), true);
-                ui.add_space(4.0);
-                notes.iter().for_each(|note| drop(ui.label(RichText::new(note).size(14.0))));
-                if has_world && offer.lists.is_empty() {
-                    ui.label(RichText::new("This world has no list to put them in.").size(14.0));
-                }
-            }
-        });
+            });
         ui.add_space(10.0);
         ui.horizontal_wrapped(|ui| {
             let requests = match &offer.stage {
@@ -81,7 +88,7 @@ pub fn import_ui(
             }
         });
     });
-    if modal.should_close() {
+    if is_dismissed {
         worker.send(Request::Import(None));
     }
     choice

@@ -1,10 +1,13 @@
 //! The window. It only draws what each tab's worker last published, and sends it requests.
 
 mod command;
+mod dialog;
 mod file_dialog;
 mod gallery;
 mod graph;
 mod import_dialog;
+mod model_picker;
+mod outgoing_dialog;
 mod palette;
 mod prompt_bar;
 mod settings;
@@ -57,20 +60,23 @@ pub struct Window {
 }
 
 impl Window {
-    /// `model` writes the programs that are asked for in the prompt bar.
+    /// `model` writes the programs that are asked for, in place of the chosen one.
     pub fn new(
         context: &Context,
         home: Home,
-        model: String,
+        model: Option<String>,
         first: Vec<Request>,
     ) -> Result<Self, Error> {
         theme::install(context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         settings::load(context, &home.data);
+        let host = Host::new(home, Arc::new(Unobserved))?;
+        // A file of models that cannot be read is reported by the picker and by any request.
+        let chosen = || host.choices().unwrap_or_default().chosen().to_owned();
         let mut window = Self {
             context: context.clone(),
-            host: Host::new(home, Arc::new(Unobserved))?,
-            model,
+            model: model.unwrap_or_else(chosen),
+            host,
             tabs: Vec::new(),
             current: 0,
             opened: 0,
@@ -96,12 +102,8 @@ impl Window {
     fn new_tab(&mut self) -> &mut Tab {
         self.opened += 1;
         self.current = self.tabs.len();
-        self.tabs.push(Tab::new(
-            self.opened,
-            &self.context,
-            &self.host,
-            self.model.clone(),
-        ));
+        self.tabs
+            .push(Tab::new(self.opened, &self.context, &self.host));
         &mut self.tabs[self.current]
     }
 
@@ -155,7 +157,8 @@ impl Window {
                     .set_zoom_factor(zoom.clamp(settings::ZOOM_RANGE.0, settings::ZOOM_RANGE.1));
             }
             Command::Side(chosen) => self.side = Some((side != Some(chosen)).then_some(chosen)),
-            for_tab => self.tabs[self.current].run(&self.context, for_tab),
+            Command::UseModel(name) => self.model = name,
+            for_tab => self.tabs[self.current].run(&self.context, for_tab, &self.model),
         }
         self.context.request_repaint();
     }
@@ -210,7 +213,10 @@ impl Window {
         let mut commands = top_bar::top_bar_ui(ui, &self.tabs, self.current, shown);
         let tab = &mut self.tabs[self.current];
         let scope = UiBuilder::new().scope_id(egui::Id::unique(("tab", tab.number)));
-        commands.extend(ui.scope_builder(scope, |ui| tab.ui(ui, shown)).inner);
+        commands.extend(
+            ui.scope_builder(scope, |ui| tab.ui(ui, shown, &self.model))
+                .inner,
+        );
         if let Some(mut palette) = self.palette.take() {
             match palette.ui(ui, self.entries()) {
                 Outcome::Open => self.palette = Some(palette),

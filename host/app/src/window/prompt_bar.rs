@@ -14,15 +14,24 @@ use egui::{
 };
 use indicatif::DecimalBytes;
 
+use super::command::Command;
 use super::status::{Message, Status};
 use super::{Request, Worker};
 
+/// Seconds without a key after which the model reads what has been typed.
+const TYPING_PAUSE: f64 = 0.4;
+
+#[derive(Default)]
 pub struct PromptBar {
     /// The node that the request is about.
     pub subject: Option<Node>,
-    model: String,
+    pub model: String,
+    /// Whether a dialog is showing the messages in its place.
+    pub is_covered: bool,
     words: String,
-    is_new: bool,
+    /// When the model is to read the words ahead, in egui's seconds.
+    read_at: Option<f64>,
+    has_started: bool,
     /// Frames for which the field still asks for the keyboard. A closing dialog takes it back once.
     focusing: u8,
 }
@@ -32,18 +41,35 @@ fn field_id() -> Id {
 }
 
 impl PromptBar {
-    pub fn new(model: String) -> Self {
-        Self {
-            subject: None,
-            model,
-            words: String::new(),
-            is_new: true,
-            focusing: 0,
-        }
-    }
-
     pub fn is_being_written(&self, ui: &Ui) -> bool {
         !self.words.is_empty() && ui.memory(|memory| memory.has_focus(field_id()))
+    }
+
+    /// The model is loaded at the first key, and reads the words at each pause.
+    fn have_read_ahead(&mut self, ui: &Ui, is_changed: bool, was_empty: bool, worker: &mut Worker) {
+        let now = ui.input(|input| input.time);
+        let mut prepare = |words: &str| {
+            worker.send(Request::Prepare {
+                model: self.model.clone(),
+                words: words.to_owned(),
+            });
+        };
+        if self.words.is_empty() {
+            self.read_at = None;
+        } else if is_changed {
+            self.read_at = Some(now + TYPING_PAUSE);
+            if was_empty {
+                prepare("");
+            }
+        }
+        match self.read_at {
+            Some(at) if at <= now => {
+                self.read_at = None;
+                prepare(&self.words);
+            }
+            Some(at) => ui.ctx().request_repaint_after_secs((at - now) as f32),
+            None => {}
+        }
     }
 
     pub fn focus(&mut self, context: &Context) {
@@ -59,12 +85,13 @@ impl PromptBar {
         attached: Option<&Path>,
         is_picking: &mut bool,
         worker: &mut Worker,
-    ) {
+    ) -> Option<Command> {
+        let mut command = None;
         if let Some(words) = worker.take_unfinished() {
             self.words = words;
         }
         if worker.has_caught_up(status)
-            && std::mem::take(&mut self.is_new)
+            && !std::mem::replace(&mut self.has_started, true)
             && status.world.is_none()
         {
             self.focus(ui.ctx());
@@ -77,7 +104,7 @@ impl PromptBar {
             .resizable(false)
             .show(ui, |ui| {
                 theme::column_ui(ui, theme::COLUMN_WIDTH, |ui| {
-                    if let Some(message) = &status.message {
+                    if let Some(message) = status.message.as_ref().filter(|_| !self.is_covered) {
                         message_ui(ui, message, worker);
                         ui.add_space(6.0);
                     }
@@ -104,12 +131,17 @@ impl PromptBar {
                     {
                         self.subject = None;
                     }
+                    command = self.model_ui(ui, status);
                     line_ui(ui, |ui| match (&status.request, &status.progress) {
-                        (None, None) => self.request_ui(
-                            ui,
-                            status.world.is_some().then_some(is_picking),
-                            worker,
-                        ),
+                        (None, None) => {
+                            if self.request_ui(
+                                ui,
+                                status.world.is_some().then_some(is_picking),
+                                worker,
+                            ) {
+                                command = Some(Command::Models);
+                            }
+                        }
                         (request, progress) => {
                             if request.is_some()
                                 && ui.button("Cancel").on_hover_text("Esc").clicked()
@@ -121,10 +153,59 @@ impl PromptBar {
                     });
                 });
             });
+        command
     }
 
-    /// The button says what the words will do. `is_picking` is there if a world is.
-    fn request_ui(&mut self, ui: &mut Ui, is_picking: Option<&mut bool>, worker: &mut Worker) {
+    /// Offers another try at what a model has just written, and says if requests leave the machine.
+    fn model_ui(&self, ui: &mut Ui, status: &Status) -> Option<Command> {
+        let history = status.world.as_ref().map(|world| &world.history);
+        let is_fresh = status.request.is_none()
+            && history.is_some_and(|it| it.written_at() == Some(it.head.event));
+        let server = status
+            .models
+            .servers
+            .iter()
+            .find(|it| it.name == self.model);
+        if !is_fresh && server.is_none() {
+            return None;
+        }
+        let line = ui.horizontal(|ui| {
+            let mut command = None;
+            if is_fresh {
+                ui.label(theme::caption(ui, "Not what you meant?"));
+                for (label, chosen) in [
+                    ("Try again", Command::TryAgain),
+                    ("Try another model…", Command::Models),
+                ] {
+                    command = theme::small_button_ui(ui, label)
+                        .clicked()
+                        .then_some(chosen)
+                        .or(command);
+                }
+            }
+            if let Some(server) = server {
+                ui.add(
+                    Label::new(theme::caption(
+                        ui,
+                        format!("Requests go to {} on {}", server.name, server.place()),
+                    ))
+                    .truncate(),
+                );
+            }
+            command
+        });
+        ui.add_space(2.0);
+        line.inner
+    }
+
+    /// The button says what the words will do. `is_picking` is there if a world is. Returns whether
+    /// the user wants to see the models.
+    fn request_ui(
+        &mut self,
+        ui: &mut Ui,
+        is_picking: Option<&mut bool>,
+        worker: &mut Worker,
+    ) -> bool {
         let has_world = is_picking.is_some();
         let settings = style::in_words(&self.words).filter(|_| has_world && self.subject.is_none());
         let (verb, hint) = match (&is_picking, &self.subject) {
@@ -144,6 +225,10 @@ impl PromptBar {
             ),
         };
         let is_pressed = theme::primary_button_ui(ui, verb).clicked();
+        let wants_models = Icon::Chip
+            .button_ui(ui, "Models", CONTROL_HEIGHT, false)
+            .clicked();
+        let was_empty = self.words.is_empty();
         if let Some(is_picking) = is_picking {
             *is_picking ^= Icon::Target
                 .button_ui(
@@ -163,6 +248,7 @@ impl PromptBar {
                 .desired_width(ui.available_width()),
         );
         theme::name(&field, "Request");
+        self.have_read_ahead(ui, field.changed(), was_empty, worker);
         if self.focusing > 0 {
             self.focusing -= 1;
             field.request_focus();
@@ -185,6 +271,7 @@ impl PromptBar {
                 None => Request::Create(origin),
             });
         }
+        wants_models
     }
 }
 
@@ -208,7 +295,7 @@ fn tag_ui(ui: &mut Ui, text: &str) -> bool {
 }
 
 /// One line, filled from the right.
-fn line_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub fn line_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.allocate_ui_with_layout(
         vec2(ui.available_width(), CONTROL_HEIGHT),
         Layout::right_to_left(Align::Center),
@@ -216,7 +303,7 @@ fn line_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     );
 }
 
-fn progress_ui(ui: &mut Ui, progress: Option<&Progress>) {
+pub fn progress_ui(ui: &mut Ui, progress: Option<&Progress>) {
     let starting = Progress::stage("Starting");
     let Progress {
         stage,
@@ -247,7 +334,7 @@ fn progress_ui(ui: &mut Ui, progress: Option<&Progress>) {
     });
 }
 
-fn message_ui(ui: &mut Ui, message: &Message, worker: &mut Worker) {
+pub fn message_ui(ui: &mut Ui, message: &Message, worker: &mut Worker) {
     let (text, color, role) = match message {
         Message::Error(text) => (text, theme::palette(ui).danger, Role::Alert),
         Message::Note(text) => (text, theme::palette(ui).link, Role::Note),

@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use diorama_session::data::Options;
 use diorama_session::{
-    Branch, Comparison, Error, Event, EventId, Head, Observer, Progress, Values, World,
+    Author, Branch, Comparison, Error, Event, EventId, Head, Observer, Progress, Server, Values,
+    World,
 };
 use diorama_tree::{Fault, Node};
 use egui::Context;
@@ -31,6 +32,8 @@ pub struct Status {
     /// Why the program that was last typed was not applied.
     pub typed_fault: Option<Fault>,
     pub importing: Option<Arc<Offer>>,
+    pub models: Arc<Models>,
+    pub outgoing: Option<Arc<Outgoing>>,
     /// How many requests the worker has finished.
     pub handled: u64,
 }
@@ -39,6 +42,20 @@ pub struct Status {
 pub enum Message {
     Error(String),
     Note(String),
+}
+
+/// The models to choose from.
+#[derive(Default)]
+pub struct Models {
+    /// Those on this machine by name, with their size on disk once they are installed.
+    pub local: Vec<(String, Option<u64>)>,
+    pub servers: Vec<Server>,
+}
+
+/// What another try would send to a server, for the user to see first.
+pub struct Outgoing {
+    pub server: Server,
+    pub messages: String,
 }
 
 /// A table file that the user has yet to decide on.
@@ -138,6 +155,24 @@ impl History {
             .map(|number| format!("{start}-{number}"))
             .find(|name| !is_taken(name))
             .unwrap_or_default()
+    }
+
+    /// The step in which a model wrote the present program, if it is among those listed.
+    pub fn written_at(&self) -> Option<EventId> {
+        let present = &self
+            .lines
+            .iter()
+            .find(|it| it.event.id == self.head.event)?
+            .event
+            .program;
+        let mut steps = self
+            .lines
+            .iter()
+            .filter(|it| it.is_on_branch && it.event.id <= self.head.event)
+            .map(|it| &it.event);
+        steps
+            .find(|it| it.author == Author::Model && it.program == *present)
+            .map(|it| it.id)
     }
 
     pub fn can_undo(&self) -> bool {

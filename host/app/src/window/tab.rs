@@ -11,6 +11,7 @@ use egui::{CentralPanel, Context, Frame, Key, Modifiers, Panel, ScrollArea, Ui};
 use super::command::Command;
 use super::file_dialog::{Asking, Purpose};
 use super::import_dialog::{self, Choice};
+use super::model_picker::Picker;
 use super::prompt_bar::PromptBar;
 use super::side::design::Design;
 use super::side::editor::{self, Editor};
@@ -18,7 +19,8 @@ use super::side::history::HistoryPanel;
 use super::side::inspector::Inspector;
 use super::side::{Side, comparison, past};
 use super::status::{Shown, Status, Wanted};
-use super::{Request, Worker, start};
+use super::worker::ModelRequest;
+use super::{Request, Worker, outgoing_dialog, start};
 use crate::export::{Export, Overwriting, Picture, has_ending};
 
 /// In a narrower window a side panel takes the place of the world.
@@ -33,6 +35,7 @@ pub struct Tab {
     pub is_closing: bool,
     view: WorldView,
     prompt_bar: PromptBar,
+    picker: Option<Picker>,
     history: HistoryPanel,
     editor: Editor,
     inspector: Inspector,
@@ -46,14 +49,15 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub fn new(number: u64, context: &Context, host: &Host, model: String) -> Self {
+    pub fn new(number: u64, context: &Context, host: &Host) -> Self {
         Self {
             number,
             worker: Worker::start(context.clone(), host),
             status: Status::default(),
             is_closing: false,
             view: WorldView::default(),
-            prompt_bar: PromptBar::new(model),
+            prompt_bar: PromptBar::default(),
+            picker: None,
             history: HistoryPanel::default(),
             editor: Editor::default(),
             inspector: Inspector::default(),
@@ -90,7 +94,9 @@ impl Tab {
 
     /// Whether the keyboard is in a box with an undo of its own.
     pub fn is_writing(&self, ui: &Ui) -> bool {
-        self.prompt_bar.is_being_written(ui) || ui.memory(|memory| memory.has_focus(editor::id()))
+        self.picker.is_some()
+            || self.prompt_bar.is_being_written(ui)
+            || ui.memory(|memory| memory.has_focus(editor::id()))
     }
 
     /// Stops the model, and saves at once.
@@ -193,7 +199,7 @@ impl Tab {
         }
     }
 
-    pub fn run(&mut self, context: &Context, command: Command) {
+    pub fn run(&mut self, context: &Context, command: Command, model: &str) {
         let mut go = |to| {
             (self.wanted[0].step, self.wanted[0].compared) = (None, None);
             self.worker.send(Request::Move(to));
@@ -206,6 +212,14 @@ impl Tab {
             Command::Undo => go(Move::Undo),
             Command::Redo => go(Move::Redo),
             Command::Switch(branch) => go(Move::Switch(branch)),
+            Command::TryAgain => self.worker.send(Request::TryAgain {
+                model: model.to_owned(),
+                is_seen: false,
+            }),
+            Command::Models => {
+                self.worker.send(Request::Models(ModelRequest::List));
+                self.picker = Some(Picker::default());
+            }
             Command::Pick => self.view.is_picking ^= true,
             Command::Request => self.prompt_bar.focus(context),
             _ => {}
@@ -213,7 +227,7 @@ impl Tab {
     }
 
     /// Returns what is for the window to do.
-    pub fn ui(&mut self, ui: &mut Ui, side: Option<Side>) -> Vec<Command> {
+    pub fn ui(&mut self, ui: &mut Ui, side: Option<Side>, model: &str) -> Vec<Command> {
         let status = self.status.clone();
         let mut commands = Vec::new();
         self.escape(ui);
@@ -247,13 +261,25 @@ impl Tab {
             .filter(|_| self.is_describing)
             .map(|it| it.path.as_path());
         self.is_describing = attached.is_some();
-        self.prompt_bar.ui(
+        self.prompt_bar.model = model.to_owned();
+        self.prompt_bar.is_covered = self.picker.is_some();
+        commands.extend(self.prompt_bar.ui(
             ui,
             &status,
             attached,
             &mut self.view.is_picking,
             &mut self.worker,
-        );
+        ));
+        if let Some(picker) = &mut self.picker {
+            commands.extend(
+                picker
+                    .ui(ui, &status, model, &mut self.worker)
+                    .map(Command::UseModel),
+            );
+            self.picker.take_if(|picker| picker.is_closed);
+        } else if let Some(outgoing) = &status.outgoing {
+            outgoing_dialog::outgoing_ui(ui, outgoing, &mut self.worker);
+        }
         if let Some(world) = &status.world {
             past::bar_ui(ui, &world.history, &mut self.wanted[0], &mut self.worker);
         }

@@ -35,8 +35,15 @@ impl User<'_> {
             window.iter_mut().for_each(|it| it.window_ui(ui))
         };
         let mut harness = harness.build_ui_state(window_ui, None);
-        *harness.state_mut() =
-            Some(Window::new(&harness.ctx, desk.home(), SMALL_MODEL.to_owned(), first).unwrap());
+        *harness.state_mut() = Some(
+            Window::new(
+                &harness.ctx,
+                desk.home(),
+                Some(SMALL_MODEL.to_owned()),
+                first,
+            )
+            .unwrap(),
+        );
         let mut user = Self(harness);
         user.settle();
         user

@@ -12,25 +12,69 @@ use crate::Error;
 /// Bounds the key-value cache, which for the default model is then 0.8 GB when full.
 const MAX_CONTEXT: usize = 4096;
 
+/// What the configuration of any decoder says of its cache and its tokens.
 #[derive(Deserialize)]
-pub struct Config {
+pub struct Sizes {
     pub hidden_size: usize,
-    pub intermediate_size: usize,
     pub num_hidden_layers: usize,
     pub num_attention_heads: usize,
+    num_key_value_heads: Option<usize>,
+    #[serde(alias = "head_size")]
+    head_dim: Option<usize>,
+    #[serde(alias = "context_length")]
+    max_position_embeddings: usize,
+    #[serde(default)]
+    sliding_window: Json,
+    #[serde(default)]
+    eos_token_id: Json,
+}
+
+impl Sizes {
+    pub fn cache_heads(&self) -> usize {
+        self.num_key_value_heads.unwrap_or(self.num_attention_heads)
+    }
+
+    pub fn head_size(&self) -> usize {
+        self.head_dim
+            .unwrap_or(self.hidden_size / self.num_attention_heads.max(1))
+    }
+
+    /// Within a sliding window, attention over the window is attention over everything.
+    pub fn context(&self) -> usize {
+        self.max_position_embeddings
+            .min(
+                self.sliding_window
+                    .as_u64()
+                    .map_or(MAX_CONTEXT, |it| it as usize),
+            )
+            .min(MAX_CONTEXT)
+    }
+
+    pub fn end_tokens(&self) -> Vec<u32> {
+        let ids = self
+            .eos_token_id
+            .as_array()
+            .map_or(std::slice::from_ref(&self.eos_token_id), Vec::as_slice);
+        ids.iter()
+            .filter_map(Json::as_u64)
+            .map(|id| id as u32)
+            .collect()
+    }
+}
+
+/// The configuration of a model that can be imported.
+#[derive(Deserialize)]
+pub struct Config {
+    #[serde(flatten)]
+    pub sizes: Sizes,
+    pub intermediate_size: usize,
     pub vocab_size: usize,
     pub rms_norm_eps: f32,
     #[serde(default)]
     pub tie_word_embeddings: bool,
-    num_key_value_heads: Option<usize>,
-    head_dim: Option<usize>,
-    max_position_embeddings: usize,
-    sliding_window: Option<usize>,
     rope_theta: Option<f64>,
     #[serde(default, alias = "rope_parameters")]
     rope_scaling: Json,
-    #[serde(default)]
-    eos_token_id: Json,
 }
 
 impl Config {
@@ -39,7 +83,7 @@ impl Config {
         let unsupported = |why: String| Err(Error::Unsupported(why));
         if !matches!(json["model_type"].as_str(), Some("llama" | "mistral")) {
             return unsupported(format!(
-                "its type is {}, and only \"llama\" and \"mistral\" are read",
+                "its type is {}, and only \"llama\" and \"mistral\" are converted; use an ONNX export of it",
                 json["model_type"]
             ));
         }
@@ -55,39 +99,12 @@ impl Config {
         let config: Self = serde_json::from_value(json)
             .map_err(|error| Error::Unsupported(format!("config.json: {error}")))?;
         match config.rope_type() {
-            _ if config.num_attention_heads == 0 => {
+            _ if config.sizes.num_attention_heads == 0 => {
                 unsupported("it has no attention heads".to_owned())
             }
             "default" | "llama3" => Ok(config),
             other => unsupported(format!("it scales positions by the method `{other}`")),
         }
-    }
-
-    pub fn cache_heads(&self) -> usize {
-        self.num_key_value_heads.unwrap_or(self.num_attention_heads)
-    }
-
-    pub fn head_size(&self) -> usize {
-        self.head_dim
-            .unwrap_or(self.hidden_size / self.num_attention_heads)
-    }
-
-    /// Within a sliding window, attention over the window is attention over everything.
-    pub fn context(&self) -> usize {
-        self.max_position_embeddings
-            .min(self.sliding_window.unwrap_or(MAX_CONTEXT))
-            .min(MAX_CONTEXT)
-    }
-
-    pub fn end_tokens(&self) -> Vec<u32> {
-        let ids = self
-            .eos_token_id
-            .as_array()
-            .map_or(std::slice::from_ref(&self.eos_token_id), Vec::as_slice);
-        ids.iter()
-            .filter_map(Json::as_u64)
-            .map(|id| id as u32)
-            .collect()
     }
 
     fn rope_type(&self) -> &str {
@@ -112,7 +129,7 @@ impl Config {
             let kept = ((turns - low) / (high - low)).clamp(0.0, 1.0);
             Some(frequency * (kept + (1.0 - kept) / setting("factor")?))
         };
-        let pairs = self.head_size() / 2;
+        let pairs = self.sizes.head_size() / 2;
         let plain = (0..pairs).map(|pair| theta.powf(-(pair as f64) / pairs as f64));
         plain
             .map(|frequency| stretch(frequency).unwrap_or(frequency))

@@ -2,12 +2,12 @@
 //!
 //! | input | |
 //! |---|---|
-//! | `tokens` | `[1, count]`, the tokens after those in the cache |
+//! | `input_ids` | `[1, count]`, the tokens after those in the cache |
 //! | `last_position`, `length` | the position of the last token, and one more than that |
 //! | `first_kept` | minus the number of final positions whose logits are wanted |
-//! | `past.N` | keys (even N) and values of each layer, `[1, heads, capacity, size]` in half floats |
+//! | `past_key_values.N.key`, `.value` | the cache of layer N, `[1, heads, capacity, size]` in half floats |
 //!
-//! The outputs are `logits` and `present.N`, which is bound to the same memory as `past.N`.
+//! The outputs are `logits` and `present.N.key` and `.value`, which are bound to the memory of the past.
 
 use std::path::Path;
 
@@ -15,15 +15,19 @@ use half::f16;
 
 use super::config::Config;
 use super::onnx::{Element, MICROSOFT, Node, Writer};
-use super::quantise::{BLOCK, Precision, quantise};
+use super::quantise::{Precision, quantise};
 use super::tensors::Tensors;
+use crate::network::cache_names;
 use crate::{Error, Monitor, Progress};
 
 const EMBEDDING: &str = "model.embed_tokens";
 
+/// The power of an input's size by which its column of weights is stretched.
+const STRETCH: f32 = 0.4;
+
 struct Llama<'a> {
     config: &'a Config,
-    tensors: &'a Tensors,
+    tensors: &'a Tensors<'a>,
     precision: Precision,
     graph: Writer,
 }
@@ -36,7 +40,7 @@ pub fn write_graph(
     monitor: &dyn Monitor,
 ) -> Result<(), Error> {
     let mut graph = Writer::create(folder)?;
-    graph.input("tokens", Element::Long);
+    graph.input("input_ids", Element::Long);
     graph.input("last_position", Element::Int);
     graph.input("length", Element::Int);
     graph.input("first_kept", Element::Long);
@@ -47,7 +51,7 @@ pub fn write_graph(
         precision,
         graph,
     };
-    let layers = config.num_hidden_layers;
+    let layers = config.sizes.num_hidden_layers;
     let report = |done| monitor.proceed(Progress::steps("Converting the model", done, layers + 2));
 
     report(0)?;
@@ -104,16 +108,18 @@ impl Llama<'_> {
                 .iter()
                 .map(move |it| wave(position as f64 * it) as f32)
         };
-        let context = self.config.context();
+        let context = self.config.sizes.context();
         self.halves(&[context, frequencies.len()], (0..context).flat_map(at))
     }
 
     /// The table stays in half floats. It is mapped, so only the rows that are read take memory.
     fn embed(&mut self) -> Result<String, Error> {
-        let shape = [self.config.vocab_size, self.config.hidden_size];
+        let shape = [self.config.vocab_size, self.config.sizes.hidden_size];
         let values = self.tensors.read(&format!("{EMBEDDING}.weight"), &shape)?;
         let table = self.halves(&shape, values.into_iter())?;
-        let rows = self.graph.add(Node::new("", "Gather", &[&table, "tokens"]));
+        let rows = self
+            .graph
+            .add(Node::new("", "Gather", &[&table, "input_ids"]));
         Ok(self.cast(&rows, Element::Float))
     }
 
@@ -124,7 +130,7 @@ impl Llama<'_> {
         update: Option<String>,
         name: &str,
     ) -> Result<String, Error> {
-        let shape = [self.config.hidden_size];
+        let shape = [self.config.sizes.hidden_size];
         let gain = self.floats(
             &shape,
             &self.tensors.read(&format!("{name}.weight"), &shape)?,
@@ -159,11 +165,6 @@ impl Llama<'_> {
         parts: &[(String, usize)],
         precision: Precision,
     ) -> Result<Node, Error> {
-        if !width.is_multiple_of(BLOCK) {
-            return Err(Error::Unsupported(format!(
-                "a width of {width} is no multiple of {BLOCK}"
-            )));
-        }
         let mut weights = Vec::new();
         for (name, rows) in parts {
             let part = self
@@ -175,11 +176,31 @@ impl Llama<'_> {
                 [weights, part].concat()
             };
         }
-        let (rows, blocks) = (weights.len() / width, width / BLOCK);
-        let packed = quantise(&weights, width, precision);
+        // A column that meets large inputs is stretched, and so rounded more finely. Its input shrinks.
+        let (mut input, mut costs) = (input.to_owned(), vec![1.0; width]);
+        if let Some(sizes) = self.tensors.input_sizes(&parts[0].0) {
+            let stretches: Vec<_> = sizes.iter().map(|it| it.powf(STRETCH)).collect();
+            for row in weights.chunks_mut(width) {
+                row.iter_mut()
+                    .zip(&stretches)
+                    .for_each(|(it, by)| *it *= by);
+            }
+            costs = sizes
+                .iter()
+                .zip(&stretches)
+                .map(|(it, by)| (it / by).powi(2))
+                .collect();
+            let inverses: Vec<_> = stretches.iter().map(|it| it.recip()).collect();
+            let inverses = self.floats(&[width], &inverses)?;
+            input = self.graph.add(Node::new("", "Mul", &[&input, &inverses]));
+        }
+        let packed = quantise(&weights, &costs, precision).ok_or_else(|| {
+            Error::Unsupported(format!("a width of {width} is no multiple of 32"))
+        })?;
+        let (rows, blocks) = (weights.len() / width, width / packed.block);
         let levels = self.graph.weight(
             Element::Byte,
-            &[rows, blocks, BLOCK * precision as usize / 8],
+            &[rows, blocks, packed.block * precision as usize / 8],
             &packed.levels,
         )?;
         let scales = self.floats(&[rows, blocks], &packed.scales)?;
@@ -191,12 +212,12 @@ impl Llama<'_> {
         Ok(Node::new(
             MICROSOFT,
             "MatMulNBits",
-            &[input, &levels, &scales, &zero_points],
+            &[&input, &levels, &scales, &zero_points],
         )
         .int("K", width)
         .int("N", rows)
         .int("bits", precision as usize)
-        .int("block_size", BLOCK)
+        .int("block_size", packed.block)
         // Level 4 multiplies in 8-bit integers.
         .int("accuracy_level", 4))
     }
@@ -219,19 +240,19 @@ impl Llama<'_> {
         [cos, sin]: &[String; 2],
     ) -> Result<String, Error> {
         let config = self.config;
-        let query_width = config.num_attention_heads * config.head_size();
-        let cache_width = config.cache_heads() * config.head_size();
+        let query_width = config.sizes.num_attention_heads * config.sizes.head_size();
+        let cache_width = config.sizes.cache_heads() * config.sizes.head_size();
         let part = |letter, rows| (format!("{name}.self_attn.{letter}_proj"), rows);
         let parts = [
             part('q', query_width),
             part('k', cache_width),
             part('v', cache_width),
         ];
-        let packed = self.linear(input, config.hidden_size, &parts)?;
+        let packed = self.linear(input, config.sizes.hidden_size, &parts)?;
         let packed = self.cast(&packed, Element::Half);
 
-        let caches = |when: &str| [0, 1].map(|half| format!("{when}.{}", 2 * layer + half));
-        let (past, present) = (caches("past"), caches("present"));
+        let caches = |when: usize| [0, 1].map(|half| cache_names(2 * layer + half)[when].clone());
+        let (past, present) = (caches(0), caches(1));
         past.iter()
             .for_each(|name| self.graph.input(name, Element::Half));
         present
@@ -249,19 +270,23 @@ impl Llama<'_> {
             sin,
         ];
         let node = Node::new(MICROSOFT, "GroupQueryAttention", &inputs)
-            .int("num_heads", config.num_attention_heads)
-            .int("kv_num_heads", config.cache_heads())
+            .int("num_heads", config.sizes.num_attention_heads)
+            .int("kv_num_heads", config.sizes.cache_heads())
             .int("do_rotary", 1);
         let attended = self.graph.fresh_name();
         self.graph
             .add_as(node, &[&attended, &present[0], &present[1]]);
 
         let attended = self.cast(&attended, Element::Float);
-        self.linear(&attended, query_width, &[part('o', config.hidden_size)])
+        self.linear(
+            &attended,
+            query_width,
+            &[part('o', config.sizes.hidden_size)],
+        )
     }
 
     fn feed_forward(&mut self, input: &str, name: &str) -> Result<String, Error> {
-        let (hidden, inner) = (self.config.hidden_size, self.config.intermediate_size);
+        let (hidden, inner) = (self.config.sizes.hidden_size, self.config.intermediate_size);
         let part = |role: &str, rows| [(format!("{name}.mlp.{role}_proj"), rows)];
         let gate = self.linear(input, hidden, &part("gate", inner))?;
         let up = self.linear(input, hidden, &part("up", inner))?;
@@ -285,7 +310,12 @@ impl Llama<'_> {
             "lm_head"
         };
         let part = [(name.to_owned(), self.config.vocab_size)];
-        let node = self.project(&kept, self.config.hidden_size, &part, Precision::EightBits)?;
+        let node = self.project(
+            &kept,
+            self.config.sizes.hidden_size,
+            &part,
+            Precision::EightBits,
+        )?;
         self.graph.add_as(node, &["logits"]);
         Ok(())
     }

@@ -1,6 +1,8 @@
-//! Turns Llama-family safetensors into an ONNX graph, one tensor at a time.
+//! Makes a model ready to load: turns Llama-family safetensors into an ONNX graph, one tensor at a
+//! time, or takes an export as it is.
 
 mod config;
+pub mod export;
 mod llama;
 mod onnx;
 mod quantise;
@@ -8,13 +10,13 @@ mod tensors;
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::config::ChatFormat;
-use self::config::Config;
+use self::config::{Config, Sizes};
 pub use self::quantise::Precision;
 use self::tensors::Tensors;
 use crate::Monitor;
@@ -27,6 +29,12 @@ pub const TOKENIZER_FILE: &str = "tokenizer.json";
 /// What is needed, besides the graph and the tokenizer, to run an imported model.
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
+    /// From the installed folder, or absolute.
+    pub graph: PathBuf,
+    /// Whether the graph can write its cache to the memory from which it reads it.
+    pub shares_cache: bool,
+    /// Whether the adapter for writing world programs is merged into it.
+    pub is_tuned: bool,
     pub layers: usize,
     pub cache_heads: usize,
     pub head_size: usize,
@@ -42,31 +50,50 @@ pub fn check(source: &Path) -> Result<(), Error> {
     ChatFormat::read(source).map(drop)
 }
 
-/// Imports the model in the folder `source` into the folder `destination`.
+impl Manifest {
+    fn of(sizes: &Sizes, source: &Path, graph: PathBuf, shares_cache: bool) -> Result<Self, Error> {
+        Ok(Self {
+            graph,
+            shares_cache,
+            is_tuned: false,
+            layers: sizes.num_hidden_layers,
+            cache_heads: sizes.cache_heads(),
+            head_size: sizes.head_size(),
+            context: sizes.context(),
+            end_tokens: sizes.end_tokens(),
+            chat: ChatFormat::read(source)?,
+        })
+    }
+
+    /// Writes this, and the tokenizer from `source`, into `destination`.
+    fn save(&self, source: &Path, destination: &Path) -> Result<(), Error> {
+        fs::create_dir_all(destination).at(destination)?;
+        let tokenizer = source.join(TOKENIZER_FILE);
+        write(
+            &destination.join(TOKENIZER_FILE),
+            &fs::read(&tokenizer).at(&tokenizer)?,
+        )?;
+        write_json(&destination.join(MANIFEST_FILE), self)
+    }
+}
+
+/// Imports the model in the folder `source` into the folder `destination`, with a LoRA `adapter`
+/// in the safetensors format merged into it.
 pub fn import(
     source: &Path,
     destination: &Path,
     precision: Precision,
+    adapter: Option<&[u8]>,
     monitor: &dyn Monitor,
 ) -> Result<(), Error> {
     let config = Config::read(source)?;
     let manifest = Manifest {
-        layers: config.num_hidden_layers,
-        cache_heads: config.cache_heads(),
-        head_size: config.head_size(),
-        context: config.context(),
-        end_tokens: config.end_tokens(),
-        chat: ChatFormat::read(source)?,
+        is_tuned: adapter.is_some(),
+        ..Manifest::of(&config.sizes, source, GRAPH_FILE.into(), true)?
     };
-    let tensors = Tensors::open(source)?;
-    fs::create_dir_all(destination).at(destination)?;
-    let tokenizer = source.join(TOKENIZER_FILE);
-    write(
-        &destination.join(TOKENIZER_FILE),
-        &fs::read(&tokenizer).at(&tokenizer)?,
-    )?;
-    llama::write_graph(&config, &tensors, precision, destination, monitor)?;
-    write_json(&destination.join(MANIFEST_FILE), &manifest)
+    let tensors = Tensors::open(source, adapter)?;
+    manifest.save(source, destination)?;
+    llama::write_graph(&config, &tensors, precision, destination, monitor)
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {

@@ -2,11 +2,8 @@
 
 use rayon::prelude::*;
 
-/// Weights that share one scale and zero point.
-pub const BLOCK: usize = 32;
-
 /// Spans to try, as a share of a block's whole range. Clipping the extremes often serves the rest.
-const SPANS: [f32; 6] = [1.04, 1.0, 0.96, 0.92, 0.88, 0.84];
+const SPANS: [f32; 8] = [1.04, 1.0, 0.96, 0.92, 0.88, 0.84, 0.8, 0.75];
 
 /// Adding and subtracting this rounds a small float, in a way that the compiler vectorises.
 const ROUNDER: f32 = 12_582_912.0;
@@ -19,18 +16,30 @@ pub enum Precision {
 
 /// A weight is `scale * (level - zero_point)`.
 pub struct Quantised {
+    /// Weights that share one scale and zero point.
+    pub block: usize,
     pub levels: Vec<u8>,
     pub scales: Vec<f32>,
     pub zero_points: Vec<u8>,
 }
 
-/// Quantises a matrix whose rows are `width` long, a multiple of [`BLOCK`].
-pub fn quantise(weights: &[f32], width: usize, precision: Precision) -> Quantised {
+/// Quantises a matrix, if its rows are a whole number of blocks. `costs` says for each column how
+/// much a squared error in it counts.
+pub fn quantise(weights: &[f32], costs: &[f32], precision: Precision) -> Option<Quantised> {
+    let width = costs.len();
+    // Large blocks multiply faster, and lose little only if the costs are known.
+    let is_measured = costs.iter().any(|it| *it != 1.0);
+    let quantise_row = match width {
+        _ if is_measured && width.is_multiple_of(128) => quantise_row::<128>,
+        _ if width.is_multiple_of(32) => quantise_row::<32>,
+        _ => return None,
+    };
     let rows: Vec<_> = weights
         .par_chunks(width)
-        .map(|row| quantise_row(row, precision))
+        .map(|row| quantise_row(row, costs, precision))
         .collect();
-    Quantised {
+    Some(Quantised {
+        block: rows.first()?.block,
         levels: rows
             .iter()
             .map(|row| &row.levels[..])
@@ -42,15 +51,15 @@ pub fn quantise(weights: &[f32], width: usize, precision: Precision) -> Quantise
             .flat_map(|row| &row.zero_points)
             .copied()
             .collect(),
-    }
+    })
 }
 
-fn quantise_row(row: &[f32], precision: Precision) -> Quantised {
+fn quantise_row<const BLOCK: usize>(row: &[f32], costs: &[f32], precision: Precision) -> Quantised {
     let top = ((1_u32 << precision as u32) - 1) as f32;
     let (mut levels, mut scales, mut zero_points) =
         (Vec::with_capacity(row.len()), Vec::new(), Vec::new());
-    for block in row.as_chunks().0 {
-        let (steps, scale, zero_point) = fit(block, top);
+    for (block, costs) in row.as_chunks::<BLOCK>().0.iter().zip(costs.as_chunks().0) {
+        let (steps, scale, zero_point) = fit(block, costs, top);
         levels.extend(steps.map(|step| (step + zero_point) as u8));
         scales.push(scale);
         zero_points.push(zero_point as u8);
@@ -63,6 +72,7 @@ fn quantise_row(row: &[f32], precision: Precision) -> Quantised {
         Precision::EightBits => values,
     };
     Quantised {
+        block: BLOCK,
         levels: pack(levels),
         scales,
         zero_points: pack(zero_points),
@@ -70,7 +80,11 @@ fn quantise_row(row: &[f32], precision: Precision) -> Quantised {
 }
 
 /// The steps from the zero point, the scale and the zero point with the least squared error.
-fn fit(block: &[f32; BLOCK], top: f32) -> ([f32; BLOCK], f32, f32) {
+fn fit<const BLOCK: usize>(
+    block: &[f32; BLOCK],
+    costs: &[f32; BLOCK],
+    top: f32,
+) -> ([f32; BLOCK], f32, f32) {
     let (low, high) = block.iter().fold((0.0_f32, 0.0_f32), |(low, high), it| {
         (low.min(*it), high.max(*it))
     });
@@ -86,7 +100,8 @@ fn fit(block: &[f32; BLOCK], top: f32) -> ([f32; BLOCK], f32, f32) {
                 .max(-zero_point)
                 .min(top - zero_point)
         });
-        let (along, length) = (dot(block, &steps), dot(&steps, &steps));
+        let weighed = std::array::from_fn(|at| steps[at] * costs[at]);
+        let (along, length) = (dot(block, &weighed), dot(&steps, &weighed));
         // The best scale for these steps leaves an error of |block|² less this gain.
         let gain = along * along / length;
         if gain > best_gain {
@@ -96,7 +111,7 @@ fn fit(block: &[f32; BLOCK], top: f32) -> ([f32; BLOCK], f32, f32) {
     best
 }
 
-fn dot(a: &[f32; BLOCK], b: &[f32; BLOCK]) -> f32 {
+fn dot<const BLOCK: usize>(a: &[f32; BLOCK], b: &[f32; BLOCK]) -> f32 {
     let mut lanes = [0.0; 8];
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
         lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);

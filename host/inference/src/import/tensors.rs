@@ -1,12 +1,13 @@
-//! Reads single tensors out of safetensors files, without mapping the whole.
+//! Reads single tensors out of safetensors files, without mapping the whole, and merges an adapter.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use half::{bf16, f16};
-use safetensors::Dtype;
+use rayon::prelude::*;
 use safetensors::tensor::Metadata;
+use safetensors::{Dtype, SafeTensors};
 
 use crate::error::{At, Error};
 
@@ -16,10 +17,14 @@ struct Shard {
     metadata: Metadata,
 }
 
-pub struct Tensors(Vec<Shard>);
+pub struct Tensors<'a> {
+    shards: Vec<Shard>,
+    adapter: Option<SafeTensors<'a>>,
+}
 
-impl Tensors {
-    pub fn open(folder: &Path) -> Result<Self, Error> {
+impl<'a> Tensors<'a> {
+    /// `adapter` holds `NAME.lora_B.weight` and `NAME.lora_A.weight`, whose product is added to `NAME.weight`.
+    pub fn open(folder: &Path, adapter: Option<&'a [u8]>) -> Result<Self, Error> {
         let mut shards = Vec::new();
         for entry in fs::read_dir(folder).at(folder)? {
             let path = entry.at(folder)?.path();
@@ -29,16 +34,19 @@ impl Tensors {
         }
         if shards.is_empty() {
             return Err(Error::Unsupported(
-                "it has no weights in the safetensors format".to_owned(),
+                "it has neither weights in the safetensors format nor an ONNX export".to_owned(),
             ));
         }
-        Ok(Self(shards))
+        let adapter = adapter.map(SafeTensors::deserialize).transpose();
+        let adapter = adapter
+            .map_err(|error| Error::Unsupported(format!("its adapter is damaged: {error}")))?;
+        Ok(Self { shards, adapter })
     }
 
     /// The values of a tensor that must have this shape, row by row.
     pub fn read(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
         let found = self
-            .0
+            .shards
             .iter()
             .find_map(|shard| Some((shard, shard.metadata.info(name)?)));
         let (shard, info) =
@@ -55,32 +63,77 @@ impl Tensors {
         file.seek(SeekFrom::Start(shard.data_start + start as u64))
             .at(&shard.path)?;
         file.read_exact(&mut bytes).at(&shard.path)?;
-        Ok(match info.dtype {
-            Dtype::BF16 => bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|it| bf16::from_le_bytes(*it).to_f32())
-                .collect(),
-            Dtype::F16 => bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|it| f16::from_le_bytes(*it).to_f32())
-                .collect(),
-            Dtype::F32 => bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|it| f32::from_le_bytes(*it))
-                .collect(),
-            other => {
-                return Err(Error::Unsupported(format!(
-                    "{name} is already quantised, as {other}"
-                )));
-            }
-        })
+        let mut values = floats(name, info.dtype, &bytes)?;
+        drop(bytes);
+        self.adapt(name, shape, &mut values)?;
+        Ok(values)
     }
+
+    /// The typical size of each input of a linear map, if the adapter has measured them.
+    pub fn input_sizes(&self, map: &str) -> Option<Vec<f32>> {
+        let name = format!("{}.input_sizes", map.replace("up_proj", "gate_proj"));
+        let sizes = self.adapter.as_ref()?.tensor(&name).ok()?;
+        floats(&name, sizes.dtype(), sizes.data()).ok()
+    }
+
+    fn adapt(&self, name: &str, shape: &[usize], weights: &mut [f32]) -> Result<(), Error> {
+        let factor = |letter| {
+            let name = name.replace(".weight", &format!(".lora_{letter}.weight"));
+            self.adapter.as_ref()?.tensor(&name).ok()
+        };
+        let (Some(down), Some(up), &[rows, width]) = (factor('A'), factor('B'), shape) else {
+            return Ok(());
+        };
+        let rank = down.shape().first().copied().unwrap_or(1);
+        if down.shape() != [rank, width] || up.shape() != [rows, rank] {
+            return Err(Error::Unsupported(format!(
+                "its adapter does not fit {name}"
+            )));
+        }
+        let (down, up) = (
+            floats(name, down.dtype(), down.data())?,
+            floats(name, up.dtype(), up.data())?,
+        );
+        weights
+            .par_chunks_mut(width)
+            .zip(up.par_chunks(rank))
+            .for_each(|(row, shares)| {
+                for (share, direction) in shares.iter().zip(down.chunks(width)) {
+                    row.iter_mut()
+                        .zip(direction)
+                        .for_each(|(weight, step)| *weight += share * step);
+                }
+            });
+        Ok(())
+    }
+}
+
+fn floats(name: &str, kind: Dtype, bytes: &[u8]) -> Result<Vec<f32>, Error> {
+    Ok(match kind {
+        Dtype::BF16 => bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|it| bf16::from_le_bytes(*it).to_f32())
+            .collect(),
+        Dtype::F16 => bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|it| f16::from_le_bytes(*it).to_f32())
+            .collect(),
+        Dtype::F32 => bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|it| f32::from_le_bytes(*it))
+            .collect(),
+        other => {
+            return Err(Error::Unsupported(format!(
+                "{name} is already quantised, as {other}"
+            )));
+        }
+    })
 }
 
 fn read_header(path: &Path) -> io::Result<Shard> {

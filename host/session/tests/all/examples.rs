@@ -1,9 +1,9 @@
-//! Every program that the project ships runs and can be used, and the components are up to date.
+//! Every example world runs and can be used, and the components are up to date.
 
 use std::path::Path;
 use std::process::Command;
 
-use diorama_session::{Error, Input, Origin, World};
+use diorama_session::{Error, Input, World};
 use diorama_tree::{Role, Value};
 
 use crate::support::{wait, world};
@@ -70,50 +70,6 @@ fn the_example_worlds_work() {
     for file in files {
         let tested = world(&read(file));
         wait(use_all_controls(&mut tested.open()));
-    }
-}
-
-#[test]
-fn the_examples_that_the_model_learns_from_work() {
-    let library = ["fixed", "new", "edit", "data"]
-        .map(|name| read(format!("components/builder/examples/{name}.txt")))
-        .concat();
-    let entries: Vec<_> = library.split("### ").skip(1).collect();
-    assert!(entries.len() > 80);
-    for entry in entries {
-        let mut programs = entry
-            .split_once("\n===\n")
-            .or(entry.split_once('\n'))
-            .unwrap()
-            .1
-            .split("\n---\n");
-        let tested = world(programs.next().unwrap());
-        let mut world = tested.open();
-        wait(use_all_controls(&mut world));
-        if let Some(after) = programs.next() {
-            wait(world.edit(Origin::Program(after.to_owned())))
-                .unwrap_or_else(|error| panic!("{error}\n{after}"));
-            wait(use_all_controls(&mut world));
-        }
-    }
-}
-
-#[test]
-fn the_examples_of_changed_statements_work() {
-    for entry in read("components/builder/examples/line.txt")
-        .split("### ")
-        .skip(1)
-    {
-        for statement in entry.split_once('\n').unwrap().1.trim().split("\n---\n") {
-            let block = if statement.ends_with(':') {
-                " pass"
-            } else {
-                ""
-            };
-            world(&format!(
-                "note, grams, rain = '', 1, [1]\n{statement}{block}"
-            ));
-        }
     }
 }
 

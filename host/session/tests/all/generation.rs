@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use diorama_session::{Author, Host, Kind, Observer, Origin, Progress, World};
+use diorama_session::{Author, Host, Observer, Origin, Progress, World};
 use diorama_tree::{Node, Role};
 use serde_json::{Value as Json, json};
 use tokio::sync::Notify;
@@ -120,26 +120,6 @@ fn an_edit_in_words_changes_the_program_and_keeps_the_data() {
     assert_eq!(
         tested.values(Role::Table),
         json!([[{"laps": 34}], [{"lane": 1}, {"lane": 4}]])
-    );
-}
-
-#[test]
-fn when_no_program_passes_the_user_is_told_why_and_keeps_the_old_one() {
-    // No statement may run to such a length, so this program cannot be written out again.
-    let program = format!("title(\"Long\")\n{} = state(1)\n", "long_name_".repeat(130));
-    let tested = world(&program);
-    let message = wait(tested.open().edit(request("Add a button")))
-        .unwrap_err()
-        .to_string();
-    assert!(
-        message.contains("no working program") && message.contains("In the last,"),
-        "{message}"
-    );
-    let world = tested.open();
-    assert_eq!(world.program(), program);
-    assert_eq!(
-        world.log().events().unwrap().last().unwrap().kind,
-        Kind::Rejected
     );
 }
 

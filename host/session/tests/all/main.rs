@@ -5,6 +5,7 @@ mod catalogue;
 mod data;
 mod examples;
 mod flows;
+mod formulas;
 mod generation;
 mod history;
 mod identity;

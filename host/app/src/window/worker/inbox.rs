@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::Request;
+use crate::window::status::Board;
 
 pub struct Inbox {
     requests: UnboundedReceiver<Request>,
@@ -41,8 +42,22 @@ impl Inbox {
         }
     }
 
+    /// Runs work that may involve a model, under this title. Returns `None` if it is cancelled.
+    pub async fn unless_cancelled<T, E>(
+        &mut self,
+        title: &str,
+        work: impl Future<Output = Result<T, E>>,
+        board: &Board,
+    ) -> Result<Option<T>, E> {
+        board.update(|status| status.request = Some(title.to_owned()));
+        tokio::select! {
+            done = work => done.map(Some),
+            () = self.cancellation() => Ok(None),
+        }
+    }
+
     /// Returns when the user cancels or closes the window. Requests are kept for later.
-    pub async fn cancellation(&mut self) {
+    async fn cancellation(&mut self) {
         while !self
             .waiting
             .iter()

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use diorama_session::{Error, FileError, Host, Origin, Timers, World, read_program};
+use diorama_session::{Error, FileError, Host, Origin, Timers, World, prepare, read_program};
+use tokio::task::JoinSet;
 use tokio::time::Instant;
 
-use super::Request;
 use super::importing::Importing;
 use super::inbox::Inbox;
+use super::{Request, models};
 use crate::watched::{self, Watched};
-use crate::window::status::{Board, Message, Shown, Wanted};
+use crate::window::status::{Board, Message, Outgoing, Shown, Wanted};
 
 /// How long a drag or typing may go unsaved. All that comes within it is logged as one event.
 const SAVE_DELAY: Duration = Duration::from_millis(700);
@@ -34,6 +35,7 @@ pub struct Keeper {
     watched: Option<(Watched, Instant)>,
     importing: Option<Importing>,
     wanted: Wanted,
+    reading_ahead: JoinSet<()>,
 }
 
 impl Keeper {
@@ -49,10 +51,12 @@ impl Keeper {
             watched: None,
             importing: None,
             wanted: Wanted::default(),
+            reading_ahead: JoinSet::new(),
         }
     }
 
     pub async fn run(mut self) {
+        drop(models::publish(&self.host, &self.board));
         loop {
             let midnight = next_midnight();
             let alarms = [
@@ -133,9 +137,20 @@ impl Keeper {
     }
 
     async fn handle(&mut self, request: Request) -> Result<()> {
-        if !matches!(request, Request::Refresh | Request::Look(_)) {
-            self.tell(String::new());
+        if !matches!(
+            request,
+            Request::Refresh | Request::Look(_) | Request::Prepare { .. }
+        ) {
+            self.board
+                .update(|status| (status.message, status.outgoing) = (None, None));
             self.has_failed_tick &= matches!(request, Request::Tell(_));
+        }
+        if matches!(
+            request,
+            Request::Prepare { .. } | Request::Create(_) | Request::Edit(_)
+        ) {
+            // Dropping the set cancels its task. What the model has read stays in its cache.
+            self.reading_ahead = JoinSet::new();
         }
         match (request, &mut self.world) {
             (Request::Open(path), None) => {
@@ -166,6 +181,37 @@ impl Keeper {
                 )
                 .await?;
                 self.tell(notes.unwrap_or_default().join(" "));
+            }
+            (Request::Prepare { model, words }, world) => {
+                self.reading_ahead
+                    .spawn(prepare(&self.host, &model, &words, world.as_ref()));
+            }
+            (Request::TryAgain { model, is_seen }, Some(world)) => {
+                let server = self.host.choices()?.server(&model).filter(|_| !is_seen);
+                let work = async {
+                    let Some(server) = server else {
+                        return world.try_again(&model).await;
+                    };
+                    let outgoing = world
+                        .outgoing(&model)
+                        .await?
+                        .map(|messages| Arc::new(Outgoing { server, messages }));
+                    self.board.update(|status| status.outgoing = outgoing);
+                    Ok(Vec::new())
+                };
+                let notes = self
+                    .inbox
+                    .unless_cancelled("Another try", work, &self.board)
+                    .await?;
+                self.tell(notes.unwrap_or_default().join(" "));
+            }
+            (Request::Models(request), _) => {
+                let note = self
+                    .inbox
+                    .unless_cancelled("Models", request.run(&self.host), &self.board)
+                    .await;
+                models::publish(&self.host, &self.board)?;
+                self.tell(note?.unwrap_or_default());
             }
             (Request::Watch(path), _) => self.watched = Some((Watched::new(path), Instant::now())),
             (Request::Act(input), Some(world)) => {
@@ -218,6 +264,7 @@ impl Keeper {
         if let Some(world) = cancellable(&origin, work, &self.board, &mut self.inbox).await? {
             self.board.terminal.clear();
             eprintln!("Saved as {}", world.path().display());
+            self.tell(world.notes.join(" "));
             (self.world, self.importing) = (Some(world), None);
         }
         Ok(())
@@ -264,7 +311,7 @@ impl Keeper {
     }
 }
 
-/// Runs work that may involve a model. Returns `None` if it is cancelled.
+/// Runs work on a program, which can be cancelled if a model writes it. The words are then handed back.
 async fn cancellable<T>(
     origin: &Origin,
     work: impl Future<Output = Result<T, Error>>,
@@ -274,11 +321,7 @@ async fn cancellable<T>(
     let Origin::Request { words, .. } = origin else {
         return work.await.map(Some);
     };
-    board.update(|status| status.request = Some(words.clone()));
-    let result = tokio::select! {
-        done = work => done.map(Some),
-        () = inbox.cancellation() => Ok(None),
-    };
+    let result = inbox.unless_cancelled(words, work, board).await;
     if !matches!(result, Ok(Some(_))) {
         *board.unfinished.lock() = Some(words.clone());
     }

@@ -4,6 +4,7 @@
 mod importing;
 mod inbox;
 mod keeper;
+mod models;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use self::inbox::Inbox;
 use self::keeper::Keeper;
+pub use self::models::ModelRequest;
 use super::status::{Board, Status, Wanted};
 use crate::export::Export;
 
@@ -30,6 +32,17 @@ pub enum Request {
     /// From the program in this file.
     Run(PathBuf),
     Edit(Origin),
+    /// Has a model read ahead while a request is being typed.
+    Prepare {
+        model: String,
+        words: String,
+    },
+    /// Unless the user has seen what would go to a server, that is shown instead.
+    TryAgain {
+        model: String,
+        is_seen: bool,
+    },
+    Models(ModelRequest),
     /// Keeps the program as this file has it.
     Watch(PathBuf),
     Act(Input),

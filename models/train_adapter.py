@@ -1,0 +1,183 @@
+"""Trains the adapter that teaches the default model to write and patch world programs.
+
+usage: train_adapter.py MODEL EXAMPLES ADAPTER.safetensors NAME...
+
+Needs torch, transformers and safetensors. It makes one pass over the named files of the library, so
+the loss that it prints is on text that the model has not yet seen. An adapter that exists is
+trained further.
+"""
+
+import random
+import re
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
+
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+RANK = 4
+SCALE = 8.0
+# The layers below are left alone, which saves their backward pass.
+FIRST_LAYER = 6
+LEARNING_RATE = 4e-4
+WARM_UP = 0.04
+CONVERSATIONS_PER_STEP = 2
+EXAMPLES_PER_CONVERSATION = 3
+CHARACTERS_PER_CONVERSATION = 1500
+UNSCORED = -100
+
+
+@dataclass
+class Example:
+    request: str
+    program: str
+    # Each request for a change, with its patch.
+    edits: list[tuple[str, str]]
+    size: int
+
+
+@dataclass
+class Conversation:
+    """Examples as successive turns. Each edit is a side branch that later turns do not see."""
+
+    tokens: list[int] = field(default_factory=list)
+    targets: list[int] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)
+    branches: list[int] = field(default_factory=list)
+
+    def add(self, tokens: list[int], scored: int, branch: int) -> None:
+        """Adds a turn whose last tokens, but for the newline that closes it, are to be learnt."""
+        start = self.branches.count(0)
+        self.positions += range(start, start + len(tokens))
+        self.branches += [branch] * len(tokens)
+        self.tokens += tokens
+        first = len(tokens) - 1 - scored
+        self.targets += [
+            tokens[at] if first <= at < len(tokens) - 1 else UNSCORED
+            for at in range(1, len(tokens) + 1)
+        ]
+
+    def loss(self, model: Any) -> Any:
+        branches, targets = torch.tensor(self.branches), torch.tensor(self.targets)
+        sees = ((branches[None, :] == 0) | (branches[None, :] == branches[:, None])).tril()
+        hidden = model.model(
+            input_ids=torch.tensor([self.tokens]),
+            position_ids=torch.tensor([self.positions]),
+            attention_mask=sees[None, None],
+            use_cache=False,
+        ).last_hidden_state[0]
+        logits = model.lm_head(hidden[targets != UNSCORED]).float()
+        return torch.nn.functional.cross_entropy(logits, targets[targets != UNSCORED])
+
+
+def read_examples(paths: list[Path]) -> list[Example]:
+    examples = []
+    for path in sorted(paths):
+        for entry in re.split(r"^### ", path.read_text("utf-8"), flags=re.MULTILINE)[1:]:
+            first, *rest = re.split(r"\n(?=Change: )", entry.strip())
+            request, program = first.split("\n===\n" if "\n===\n" in first else "\n", 1)
+            edits = [(edit.partition("\n")[0], edit.partition("\n")[2]) for edit in rest]
+            examples.append(Example(request, program, edits, len(entry)))
+    return examples
+
+
+def group_alike(examples: list[Example]) -> list[list[Example]]:
+    """The builder shows the examples most like a request, so each is learnt after its like."""
+    requests = [example.request.partition("\n")[0] for example in examples]
+    batch = AutoTokenizer.from_pretrained(EMBEDDER)(requests, padding=True, return_tensors="pt")
+    with torch.no_grad():
+        states = AutoModel.from_pretrained(EMBEDDER)(**batch).last_hidden_state
+    vectors = torch.nn.functional.normalize((states * batch.attention_mask[..., None]).sum(1))
+    nearest = (vectors @ vectors.T).argsort(descending=True).tolist()
+    unused, groups = set(range(len(examples))), []
+    for seed in random.sample(range(len(examples)), len(examples)):
+        if seed not in unused:
+            continue
+        group: list[Example] = []
+        for at in [at for at in nearest[seed] if at in unused][:EXAMPLES_PER_CONVERSATION]:
+            if sum(example.size for example in group) < CHARACTERS_PER_CONVERSATION * 2 / 3:
+                group.append(examples[at])
+                unused.remove(at)
+        groups.append(group[::-1])
+    random.shuffle(groups)
+    return groups
+
+
+def converse(group: list[Example], instructions: str, tokenizer: Any) -> Conversation:
+    def encode(text: str) -> list[int]:
+        return list(tokenizer.encode(text, add_special_tokens=False))
+
+    def add(request: str, reply: str, branch: int) -> None:
+        asked = encode(f"<|im_start|>user\n{request}<|im_end|>\n<|im_start|>assistant\n")
+        answer = encode(f"{reply}\n<|im_end|>")
+        conversation.add(asked + answer + encode("\n"), len(answer), branch)
+
+    conversation = Conversation()
+    conversation.add(encode(f"<|im_start|>system\n{instructions}<|im_end|>\n"), 0, 0)
+    for example in group:
+        add(example.request, example.program, 0)
+        for request, patch in example.edits:
+            add(request, patch, max(conversation.branches) + 1)
+    return conversation
+
+
+def adapt(model: Any, path: str) -> dict[str, Any]:
+    """Adds a low-rank term to each linear map, and returns the factors by name."""
+    factors = {}
+    for name, linear in model.named_modules():
+        if not name.endswith("_proj") or int(name.split(".")[2]) < FIRST_LAYER:
+            continue
+        bound = linear.in_features**-0.5
+        down = torch.empty(RANK, linear.in_features).uniform_(-bound, bound).requires_grad_()
+        up = torch.zeros(linear.out_features, RANK, requires_grad=True)
+        factors[f"{name}.lora_A.weight"], factors[f"{name}.lora_B.weight"] = down, up
+
+        def add(_: Any, inputs: Any, output: Any, down: Any = down, up: Any = up) -> Any:
+            return output + (inputs[0] @ down.T.bfloat16() * SCALE) @ up.T.bfloat16()
+
+        linear.register_forward_hook(add)
+    if Path(path).exists():
+        saved = load_file(path)
+        for key, factor in factors.items():
+            factor.detach().copy_(saved[key] / (SCALE if "lora_B" in key else 1))
+    return factors
+
+
+def main(name: str, folder: str, out: str, *files: str) -> None:
+    random.seed(0)
+    torch.manual_seed(0)
+    groups = group_alike(read_examples([Path(folder) / "library" / f"{it}.txt" for it in files]))
+    instructions = (Path(folder) / "tuned.txt").read_text("utf-8").strip()
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    conversations = [converse(group, instructions, tokenizer) for group in groups]
+    print(sum(len(it.tokens) for it in conversations), "tokens", flush=True)
+
+    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16).requires_grad_(False)
+    factors = adapt(model, out)
+    optimiser = torch.optim.AdamW(factors.values(), betas=(0.9, 0.98), weight_decay=0.0)
+    starts, began = range(0, len(conversations), CONVERSATIONS_PER_STEP), time.monotonic()
+    for step, start in enumerate(starts):
+        total, batch = 0.0, conversations[start : start + CONVERSATIONS_PER_STEP]
+        for conversation in batch:
+            loss = conversation.loss(model) / len(batch)
+            loss.backward()
+            total += loss.item()
+        torch.nn.utils.clip_grad_norm_(factors.values(), 1.0)
+        rise, fall = (step + 1) / len(starts) / WARM_UP, 1 - step / len(starts)
+        optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(rise, fall)
+        optimiser.step()
+        optimiser.zero_grad()
+        seconds = time.monotonic() - began
+        print(f"step {step + 1} of {len(starts)}: loss {total:.3f}, {seconds:.0f} s", flush=True)
+        # The scale goes into the file, so that merging is one product.
+        scaled = {key: it * SCALE if "lora_B" in key else it for key, it in factors.items()}
+        save_file({key: it.detach().half() for key, it in scaled.items()}, out)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
