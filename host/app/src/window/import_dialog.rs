@@ -27,6 +27,7 @@ pub fn import_ui(
     let is_dismissed = dialog_ui(ui, &format!("Import {name}"), |ui| {
         let again = |options, list| Request::ReadFile(offer.path.clone(), options, list);
         egui::ScrollArea::vertical()
+            .min_scrolled_height(ui.ctx().content_rect().height() - 200.0)
             .max_height(ui.ctx().content_rect().height() - 200.0)
             .show(ui, |ui| match &offer.stage {
                 Stage::Question(question, _) => drop(ui.label(question)),
