@@ -68,11 +68,11 @@ const SAMPLE_LENGTH: usize = 40;
 
 /// The examples to show, the most alike last. Each variation has others.
 fn chosen<'a>(job: &Job<'a>, variation: usize) -> Vec<Example<'a>> {
-    let (skipped, count) = match (job.profile.fluency, job.task.program.is_some(), variation) {
+    let (skipped, count) = match (job.profile.fluency, job.task.program.is_some()) {
         (Fluency::Tuned | Fluency::Small, ..) if job.task.request.is_empty() => return Vec::new(),
         // An example before the program would undo the reading ahead of it.
-        (Fluency::Tuned, true, _) => (0, 0),
-        (Fluency::Tuned, false, _) => (2 * variation, 2),
+        (Fluency::Tuned, true) => (0, 0),
+        (Fluency::Tuned, false) => (2 * variation, 2),
         (Fluency::Strong, ..) => {
             return job
                 .examples()
@@ -81,8 +81,8 @@ fn chosen<'a>(job: &Job<'a>, variation: usize) -> Vec<Example<'a>> {
                 .copied()
                 .collect();
         }
-        (_, true, _) => (2 * variation, 2),
-        (_, false, _) => (2 * variation, 3),
+        (_, true) => (2 * variation, 2),
+        (_, false) => (2 * variation, 3),
     };
     if count == 0 && job.task.skills.is_empty() {
         return Vec::new();

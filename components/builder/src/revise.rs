@@ -59,7 +59,9 @@ pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
         .profile
         .abilities
         .contains(Abilities::FORCE | Abilities::REWIND);
-    let mut prompt = prompt::prompt(job, listing(job).as_deref(), variation);
+    let listing = listing(job);
+    let listing = listing.as_deref();
+    let mut prompt = prompt::prompt(job, listing, variation);
     let mut writer = Writer::start(job, &prompt, variation)?;
     // In a program whose buttons failed before the change, they are not pressed.
     let uses_controls = job
@@ -75,7 +77,11 @@ pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
     // What the request calls for in the program as it stands.
     let standing = match job.before.is_empty() {
         true => Vec::new(),
-        false => judge(job, "", false, best).unwrap_or_else(|it| it).remedies,
+        false => {
+            judge(job, listing, "", false, best)
+                .unwrap_or_else(|it| it)
+                .remedies
+        }
     };
     let (mut opening, mut tried) = (first_opening.to_owned(), Vec::new());
     for number in 0..if is_strong { MAX_TURNS } else { MAX_DRAWS } {
@@ -110,7 +116,7 @@ pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
             written => reply::code(&written?),
         };
         let Setback { why, remedies } =
-            judge(job, &code, uses_controls, best).unwrap_or_else(|it| it);
+            judge(job, listing, &code, uses_controls, best).unwrap_or_else(|it| it);
         if best.will_do(number + 1 >= if is_strong { 2 } else { 3 }) {
             break;
         }
@@ -149,12 +155,18 @@ pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
 
 /// Offers the program that `code` gives to `best`, and says what is still wrong with it: as an
 /// error if it does not run.
-fn judge(job: &Job, code: &str, uses_controls: bool, best: &mut Best) -> Result<Setback, Setback> {
+fn judge(
+    job: &Job,
+    listing: Option<&str>,
+    code: &str,
+    uses_controls: bool,
+    best: &mut Best,
+) -> Result<Setback, Setback> {
     let mut fail = |why: String, remedies| {
         best.failure.clone_from(&why);
         Setback { why, remedies }
     };
-    let lines = program_from(job, code).map_err(|why| fail(why, Vec::new()))?;
+    let lines = program_from(job, listing, code).map_err(|why| fail(why, Vec::new()))?;
     let findings = exercise(&lines.concat(), uses_controls).map_err(|fault| {
         let mut owners = lines
             .iter()
@@ -194,12 +206,12 @@ fn judge(job: &Job, code: &str, uses_controls: bool, best: &mut Best) -> Result<
 }
 
 /// The statements that a patch or a whole program gives, with the slips in the new ones mended.
-fn program_from(job: &Job, code: &str) -> Result<Vec<String>, String> {
-    let written = match listing(job) {
+fn program_from(job: &Job, listing: Option<&str>, code: &str) -> Result<Vec<String>, String> {
+    let written = match listing {
         None if code.trim().is_empty() => return Err("the reply held no program".to_owned()),
         None => statements(code),
         Some(listing) if !patch::is_patch(code) && code.contains("title(") => {
-            patch::rewritten(&job.before, &listing, code)?
+            patch::rewritten(&job.before, listing, code)?
         }
         Some(_) => keep::unasked(
             &job.task.request,

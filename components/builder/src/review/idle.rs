@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use diorama_sdk::agent::Task;
 use diorama_sdk::tree::{Node, Role};
 
-use super::{Flaw, Remedy, flaw};
+use super::{Flaw, Remedy, flaw, only_table};
 use crate::exercise::Findings;
-use crate::python::{self, assignment, calls, indent, input_call, label, names};
+use crate::python::{self, assignment, indent, input_call, label, names};
 use crate::repair;
 use crate::words::{as_label, asks};
 
@@ -53,8 +53,7 @@ pub fn twin(lines: &[String], at: usize) -> Option<Flaw> {
 
 /// A flaw if there is a search box, and the one table shows a whole list.
 pub fn idle_search(lines: &[String]) -> Option<Flaw> {
-    let mut tables = (0..lines.len()).filter(|at| calls(&lines[*at], "table"));
-    let at = tables.next().filter(|_| tables.next().is_none())?;
+    let at = only_table(lines)?;
     let narrowed = lines[..at]
         .iter()
         .find_map(|search| repair::narrowed(lines, &lines[at], search))?;

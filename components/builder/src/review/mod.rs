@@ -154,3 +154,9 @@ fn most_like(task: &Task, lines: &[String], fits: impl Fn(&str) -> bool) -> Opti
     let candidates = (0..lines.len()).rev().filter(|at| fits(&lines[*at]));
     candidates.max_by_key(|at| shared(&lines[*at], &task.request))
 }
+
+/// The position of a program's table, if it has just one.
+fn only_table(lines: &[String]) -> Option<usize> {
+    let mut tables = (0..lines.len()).filter(|at| calls(&lines[*at], "table"));
+    tables.next().filter(|_| tables.next().is_none())
+}

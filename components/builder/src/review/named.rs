@@ -3,7 +3,7 @@
 use diorama_sdk::agent::Task;
 use diorama_sdk::tree::Role;
 
-use super::{Flaw, Remedy, flaw, most_like};
+use super::{Flaw, Remedy, flaw, most_like, only_table};
 use crate::python::{self, assignment, calls, label};
 use crate::words::asks;
 
@@ -142,10 +142,7 @@ fn unsorted(task: &Task, lines: &[String]) -> Option<Flaw> {
         "largest first",
         "best first",
     ];
-    let mut tables = (0..lines.len()).filter(|at| calls(&lines[*at], "table"));
-    let at = tables
-        .next()
-        .filter(|_| tables.next().is_none() && asks(&task.request, &orders))?;
+    let at = only_table(lines).filter(|_| asks(&task.request, &orders))?;
     let list = lines[at]
         .strip_prefix("table(")?
         .strip_suffix(")\n")
