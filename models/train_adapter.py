@@ -1,34 +1,41 @@
 """Trains the adapter that teaches the default model to write and patch world programs.
 
-usage: train_adapter.py MODEL EXAMPLES ADAPTER.safetensors NAME...
+usage: train_adapter.py MODEL EXAMPLES ADAPTER.safetensors
 
-Needs torch, transformers and safetensors. It makes one pass over the named files of the library, so
-the loss that it prints is on text that the model has not yet seen. An adapter that exists is
-trained further.
+Needs torch, transformers, safetensors and a C++ compiler. It reads the library in a random order
+and nothing twice, so the loss that it prints is on text that the model has not yet seen. The
+adapter also holds the typical size of each linear map's inputs: import rounds most finely the
+weights that meet large ones.
 """
 
 import random
 import re
 import sys
 import time
+from bisect import bisect
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file, save_file
+from frozen import freeze
+from safetensors.torch import save_file
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RANK = 4
 SCALE = 8.0
 # The layers below are left alone, which saves their backward pass.
-FIRST_LAYER = 6
+FIRST_LAYER = 14
 LEARNING_RATE = 4e-4
 WARM_UP = 0.04
 CONVERSATIONS_PER_STEP = 2
 EXAMPLES_PER_CONVERSATION = 3
 CHARACTERS_PER_CONVERSATION = 1500
+CONVERSATIONS_MEASURED = 8
+# Training ends after this many, which are most of the library.
+TOKENS = 270_000
 UNSCORED = -100
 
 
@@ -126,7 +133,27 @@ def converse(group: list[Example], instructions: str, tokenizer: Any) -> Convers
     return conversation
 
 
-def adapt(model: Any, path: str) -> dict[str, Any]:
+def measure_inputs(model: Any, conversations: list[Conversation]) -> dict[str, Any]:
+    """The typical size of each input of each linear map, by the map's name."""
+    squares: dict[str, Any] = {}
+    hooks = []
+    for name, linear in model.named_modules():
+
+        def note(_: Any, inputs: Any, name: str = name) -> None:
+            # The first token has outsize values, which say nothing of the others.
+            rows = inputs[0].flatten(0, -2)[1:]
+            squares[name] = squares.get(name, 0) + rows.float().square().mean(0)
+
+        if isinstance(linear, torch.nn.Linear):
+            hooks.append(linear.register_forward_pre_hook(note))
+    for conversation in conversations:
+        conversation.loss(model)
+    for hook in hooks:
+        hook.remove()
+    return {name: (it / it.mean()).sqrt().clamp(min=0.01) for name, it in squares.items()}
+
+
+def adapt(model: Any) -> dict[str, Any]:
     """Adds a low-rank term to each linear map, and returns the factors by name."""
     factors = {}
     for name, linear in model.named_modules():
@@ -138,27 +165,32 @@ def adapt(model: Any, path: str) -> dict[str, Any]:
         factors[f"{name}.lora_A.weight"], factors[f"{name}.lora_B.weight"] = down, up
 
         def add(_: Any, inputs: Any, output: Any, down: Any = down, up: Any = up) -> Any:
-            return output + (inputs[0] @ down.T.bfloat16() * SCALE) @ up.T.bfloat16()
+            shares = inputs[0][0] @ down.T.bfloat16()
+            return torch.addmm(output[0], shares, up.T.bfloat16(), alpha=SCALE)[None]
 
         linear.register_forward_hook(add)
-    if Path(path).exists():
-        saved = load_file(path)
-        for key, factor in factors.items():
-            factor.detach().copy_(saved[key] / (SCALE if "lora_B" in key else 1))
     return factors
 
 
-def main(name: str, folder: str, out: str, *files: str) -> None:
+def main(name: str, folder: str, out: str) -> None:
     random.seed(0)
     torch.manual_seed(0)
-    groups = group_alike(read_examples([Path(folder) / "library" / f"{it}.txt" for it in files]))
+    groups = group_alike(read_examples(list(Path(folder).glob("library/*.txt"))))
     instructions = (Path(folder) / "tuned.txt").read_text("utf-8").strip()
     tokenizer = AutoTokenizer.from_pretrained(name)
     conversations = [converse(group, instructions, tokenizer) for group in groups]
-    print(sum(len(it.tokens) for it in conversations), "tokens", flush=True)
+    ends = list(accumulate(len(it.tokens) for it in conversations))
+    conversations = conversations[: bisect(ends, TOKENS)]
+    print(f"{len(conversations)} of {len(ends)} conversations", flush=True)
 
     model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16).requires_grad_(False)
-    factors = adapt(model, out)
+    sizes = measure_inputs(model, conversations[:CONVERSATIONS_MEASURED])
+    for key, size in sizes.items():
+        freeze(model.get_submodule(key), size)
+    # Import finds the sizes for these maps under their neighbours, which have the same input.
+    shared = ("k_proj", "v_proj", "up_proj")
+    kept = {f"{key}.input_sizes": it for key, it in sizes.items() if not key.endswith(shared)}
+    factors = adapt(model)
     optimiser = torch.optim.AdamW(factors.values(), betas=(0.9, 0.98), weight_decay=0.0)
     starts, began = range(0, len(conversations), CONVERSATIONS_PER_STEP), time.monotonic()
     for step, start in enumerate(starts):
@@ -176,7 +208,7 @@ def main(name: str, folder: str, out: str, *files: str) -> None:
         print(f"step {step + 1} of {len(starts)}: loss {total:.3f}, {seconds:.0f} s", flush=True)
         # The scale goes into the file, so that merging is one product.
         scaled = {key: it * SCALE if "lora_B" in key else it for key, it in factors.items()}
-        save_file({key: it.detach().half() for key, it in scaled.items()}, out)
+        save_file({key: it.detach().half() for key, it in (scaled | kept).items()}, out)
 
 
 if __name__ == "__main__":

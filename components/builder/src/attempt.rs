@@ -312,10 +312,10 @@ impl Attempt<'_, '_> {
             .map(|at| lines[*at].as_str())
             .chain([last])
             .collect();
-        // These are not Python until a later statement completes them.
+        // These are not Python, or never end, until a later statement completes them.
         if is_blank(last)
             || open.iter().any(|line| {
-                ["try:", "@", "match "]
+                ["try:", "@", "match ", "while "]
                     .iter()
                     .any(|it| line.trim_start().starts_with(it))
             })
@@ -334,6 +334,17 @@ impl Attempt<'_, '_> {
         let quoted: String = statement.trim().chars().take(120).collect();
         self.best.failure = format!("`{quoted}` failed: {}", fault.message);
         let mut avoid = vec![statement.trim().to_owned()];
+        // A loop that never ends shows only at a later statement, and each trial of it takes seconds.
+        if fault.message.starts_with("stopped ")
+            && let Some(at) = self
+                .lines
+                .iter()
+                .rposition(|it| it.trim_start().starts_with("while "))
+        {
+            avoid = vec![self.lines[at].trim().to_owned()];
+            self.lines.truncate(at);
+            self.failures += MAX_FAILURES / 2 - 1;
+        }
         // The name that does not exist is the first thing not to write again.
         let missing = fault
             .message

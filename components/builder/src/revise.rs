@@ -6,11 +6,11 @@
 use diorama_sdk::agent::workbench;
 use diorama_sdk::chat::{Abilities, Constraint, Fluency};
 
-use crate::exercise::exercise;
+use crate::exercise::{Findings, exercise};
 use crate::listing::{self, shown};
 use crate::python::{self, statements};
 use crate::review::{Remedy, review};
-use crate::words::allows_removal;
+use crate::words::asks_removal;
 use crate::writer::Writer;
 use crate::{Best, Draft, Job, RETRY_TEMPERATURE, keep, patch, prompt, repair, reply};
 
@@ -75,13 +75,9 @@ pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
         ""
     };
     // What the request calls for in the program as it stands.
-    let standing = match job.before.is_empty() {
+    let standing = match job.before.is_empty() || is_strong {
         true => Vec::new(),
-        false => {
-            judge(job, listing, "", false, best)
-                .unwrap_or_else(|it| it)
-                .remedies
-        }
+        false => judge(job, listing, "", false, best).remedies,
     };
     let (mut opening, mut tried) = (first_opening.to_owned(), Vec::new());
     for number in 0..if is_strong { MAX_TURNS } else { MAX_DRAWS } {
@@ -115,8 +111,7 @@ pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
             }
             written => reply::code(&written?),
         };
-        let Setback { why, remedies } =
-            judge(job, listing, &code, uses_controls, best).unwrap_or_else(|it| it);
+        let Setback { why, remedies } = judge(job, listing, &code, uses_controls, best);
         if best.will_do(number + 1 >= if is_strong { 2 } else { 3 }) {
             break;
         }
@@ -153,41 +148,21 @@ pub fn run(job: &Job, best: &mut Best) -> Result<(), String> {
     Ok(())
 }
 
-/// Offers the program that `code` gives to `best`, and says what is still wrong with it: as an
-/// error if it does not run.
+/// Offers the program that `code` gives to `best`, and says what is still wrong with it.
 fn judge(
     job: &Job,
     listing: Option<&str>,
     code: &str,
     uses_controls: bool,
     best: &mut Best,
-) -> Result<Setback, Setback> {
-    let mut fail = |why: String, remedies| {
-        best.failure.clone_from(&why);
-        Setback { why, remedies }
+) -> Setback {
+    let (lines, findings) = match try_reply(job, listing, code, uses_controls) {
+        Ok(tried) => tried,
+        Err(setback) => {
+            best.failure.clone_from(&setback.why);
+            return setback;
+        }
     };
-    let lines = program_from(job, listing, code).map_err(|why| fail(why, Vec::new()))?;
-    let findings = exercise(&lines.concat(), uses_controls).map_err(|fault| {
-        let mut owners = lines
-            .iter()
-            .enumerate()
-            .flat_map(|(at, it)| it.lines().map(move |_| at));
-        let failed = fault
-            .line
-            .and_then(|number| owners.nth((number as usize).checked_sub(1)?));
-        let why = failed.map_or(fault.message.clone(), |at| {
-            format!("`{:.120}` failed: {}", lines[at].trim(), fault.message)
-        });
-        // What came before the failure in a new program need not be written again.
-        fail(
-            why,
-            failed
-                .filter(|at| *at > 0 && job.before.is_empty())
-                .map(|at| lines[..at].concat())
-                .into_iter()
-                .collect(),
-        )
-    })?;
     let flaws = review(job.task, &job.before, &lines, &findings);
     let steers = job.profile.fluency != Fluency::Strong;
     let remedies = flaws
@@ -197,12 +172,43 @@ fn judge(
         .map(|remedy| as_patch(code, &lines, remedy))
         .collect();
     let why: Vec<_> = flaws.iter().map(|it| it.description.as_str()).collect();
-    let setback = Setback {
+    best.offer(Draft::of(job, &lines, &flaws));
+    Setback {
         why: why.join("; "),
         remedies,
-    };
-    best.offer(Draft::of(job, &lines, &flaws));
-    Ok(setback)
+    }
+}
+
+fn try_reply(
+    job: &Job,
+    listing: Option<&str>,
+    code: &str,
+    uses_controls: bool,
+) -> Result<(Vec<String>, Findings), Setback> {
+    let lines = program_from(job, listing, code).map_err(|why| Setback {
+        why,
+        remedies: Vec::new(),
+    })?;
+    let findings = exercise(&lines.concat(), uses_controls).map_err(|fault| {
+        let mut owners = lines
+            .iter()
+            .enumerate()
+            .flat_map(|(at, it)| it.lines().map(move |_| at));
+        let failed = fault
+            .line
+            .and_then(|number| owners.nth((number as usize).checked_sub(1)?));
+        // What came before the failure in a new program need not be written again.
+        let passed = failed
+            .filter(|at| *at > 0 && job.before.is_empty())
+            .map(|at| lines[..at].concat());
+        Setback {
+            why: failed.map_or(fault.message.clone(), |at| {
+                format!("`{:.120}` failed: {}", lines[at].trim(), fault.message)
+            }),
+            remedies: passed.into_iter().collect(),
+        }
+    })?;
+    Ok((lines, findings))
 }
 
 /// The statements that a patch or a whole program gives, with the slips in the new ones mended.
@@ -221,8 +227,8 @@ fn program_from(job: &Job, listing: Option<&str>, code: &str) -> Result<Vec<Stri
     };
     let mut lines = Vec::new();
     for statement in &written {
-        let kept = keep::initial_rows(&job.before, statement)
-            .filter(|_| !allows_removal(&job.task.request));
+        let kept =
+            keep::initial_rows(&job.before, statement).filter(|_| !asks_removal(&job.task.request));
         match kept.or(job.before.contains(statement).then_some(statement)) {
             Some(old) => lines.push(old.to_owned()),
             None if python::is_blank(statement) => lines.push(statement.clone()),

@@ -5,30 +5,25 @@ use std::collections::BTreeSet;
 /// Words are compared by this many first letters, so that "tracks" meets "tracker".
 const STEM_LENGTH: usize = 5;
 
-/// Words with which a request to change a program allows something to go.
+/// Words with which a request to change a program asks for something to go. Data goes only then.
 const REMOVING: &[&str] = &[
     "remove",
     "delete",
-    "drop",
-    "without",
+    "drop the",
     "replace",
     "instead",
     "rename",
     "hide",
-    "rid",
-    "no",
-    "not",
-    "don t",
-    "dont",
-    "only",
-    "just",
-    "lose",
-    "out",
-    "away",
-    "swap",
-    "switch",
-    "turn",
-    "rather",
+    "get rid",
+    "take out",
+    "take away",
+    "no longer",
+    "don t need",
+    "dont need",
+    "show only",
+    "only show",
+    "keep only",
+    "only keep",
     "quita",
     "elimina",
     "entferne",
@@ -40,6 +35,12 @@ const REMOVING: &[&str] = &[
     "remova",
     "verwijder",
     "usuń",
+];
+
+/// Everyday words after which a control or an output may be meant to go.
+const PERHAPS_REMOVING: &[&str] = &[
+    "drop", "without", "no", "not", "don t", "dont", "only", "just", "lose", "out", "away", "swap",
+    "switch", "turn", "rather",
 ];
 
 /// Whether the request has one of these words or phrases.
@@ -86,8 +87,12 @@ pub fn removed_field(request: &str) -> Option<String> {
     }
 }
 
-pub fn allows_removal(request: &str) -> bool {
+pub fn asks_removal(request: &str) -> bool {
     asks(request, REMOVING)
+}
+
+pub fn allows_removal(request: &str) -> bool {
+    asks_removal(request) || asks(request, PERHAPS_REMOVING)
 }
 
 /// A variable's name as a label.

@@ -68,7 +68,14 @@ fn render(format: &LoadedModel, prompt: &Prompt) -> Result<String, minijinja::Er
         add_generation_prompt => true,
         enable_thinking => false,
     };
-    environment.render_str(&format.template, values)
+    // A plugin has no clock, and a date would spoil the cache each day.
+    environment.add_function("strftime_now", |_: &str| "");
+    // These tags only mark text for training.
+    let template = format
+        .template
+        .replace("{% generation %}", "{% if true %}")
+        .replace("{% endgeneration %}", "{% endif %}");
+    environment.render_str(&template, values)
 }
 
 struct Reply(Decoder);

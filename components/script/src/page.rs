@@ -80,6 +80,12 @@ impl Page {
         self.nodes.len() - 1
     }
 
+    /// Adds a widget's node, which has its id already.
+    pub fn add_foreign(&mut self, parent: usize, node: Node) -> usize {
+        self.nodes.push((parent, node));
+        self.nodes.len() - 1
+    }
+
     pub fn enter(&mut self, index: usize) {
         self.parents.push(index.min(self.nodes.len() - 1));
     }
@@ -200,6 +206,10 @@ impl Page {
 
 /// A turn of a loop stays a row only if it fits on one line: an item and its buttons.
 fn dissolve_rows(node: &mut Node) {
+    // What a widget drew stays as it is.
+    if node.role().is_none() {
+        return;
+    }
     for mut child in std::mem::take(&mut node.children) {
         dissolve_rows(&mut child);
         let is_line = match &child.children[..] {

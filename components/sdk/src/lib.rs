@@ -1,11 +1,14 @@
 //! Bindings for writing Diorama plugins in Rust: one module for each kind of plugin, with a trait
-//! to implement and an `export!` macro. Enable only the feature of your kind: with link-time
-//! optimisation, the imports of every enabled kind end up in the component.
+//! to implement and an `export!` macro. Enable only the features that you use: with link-time
+//! optimisation, the imports of every enabled one end up in the component.
 
 pub mod units;
+#[cfg(feature = "surface")]
+pub mod widget;
 
 pub use diorama_tree as tree;
-pub use shared::diorama::plugin::{chat, storage, types};
+pub use serde_json;
+pub use shared::diorama::plugin::{chat, own_data, storage, types};
 
 mod shared {
     wit_bindgen::generate!({
@@ -16,6 +19,7 @@ mod shared {
                 import diorama:plugin/types@0.1.0;
                 import diorama:plugin/storage@0.1.0;
                 import diorama:plugin/chat@0.1.0;
+                import diorama:plugin/own-data@0.1.0;
             }
         ",
         world: "diorama:sdk/shared",
@@ -56,7 +60,7 @@ pub mod surface {
             "diorama:plugin/storage@0.1.0": crate::storage,
         },
     });
-    pub use diorama::plugin::lists;
+    pub use diorama::plugin::{lists, widgets};
     pub use exports::diorama::plugin::surface::{Guest, Moment, Outcome, Variable};
 }
 
@@ -69,7 +73,11 @@ pub mod model {
         pub_export_macro: true,
         export_macro_name: "export_model",
         default_bindings_module: "diorama_sdk::model",
-        with: { "diorama:plugin/chat@0.1.0": crate::chat },
+        with: {
+            "diorama:plugin/types@0.1.0": crate::types,
+            "diorama:plugin/chat@0.1.0": crate::chat,
+            "diorama:plugin/own-data@0.1.0": crate::own_data,
+        },
     });
     pub use diorama::plugin::{inference, server};
     pub use exports::diorama::plugin::model::{Completion, Guest, GuestCompletion};
@@ -87,6 +95,7 @@ pub mod agent {
         with: {
             "diorama:plugin/types@0.1.0": crate::types,
             "diorama:plugin/chat@0.1.0": crate::chat,
+            "diorama:plugin/own-data@0.1.0": crate::own_data,
         },
     });
     pub use diorama::plugin::{model, workbench};
@@ -102,9 +111,38 @@ pub mod tool {
         pub_export_macro: true,
         export_macro_name: "export_tool",
         default_bindings_module: "diorama_sdk::tool",
-        with: { "diorama:plugin/types@0.1.0": crate::types },
+        with: {
+            "diorama:plugin/types@0.1.0": crate::types,
+            "diorama:plugin/own-data@0.1.0": crate::own_data,
+        },
     });
     pub use exports::diorama::plugin::tool::{Description, Effect, Guest};
+}
+
+/// Extensions add commands, hooks, timers and skills.
+#[cfg(feature = "extension")]
+pub mod extension {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "extension-plugin",
+        pub_export_macro: true,
+        export_macro_name: "export_extension",
+        default_bindings_module: "diorama_sdk::extension",
+        with: {
+            "diorama:plugin/types@0.1.0": crate::types,
+            "diorama:plugin/own-data@0.1.0": crate::own_data,
+        },
+    });
+    pub use exports::diorama::plugin::extension::{
+        Answer, Command, Contributions, Guest, Hook, Timer, Verdict,
+    };
+}
+
+/// wasi-nn, with which any kind of plugin runs ONNX graphs of its own.
+#[cfg(feature = "nn")]
+pub mod nn {
+    wit_bindgen::generate!({ path: "../../wit", world: "wasi:nn/ml", generate_all });
+    pub use wasi::nn::{errors, graph, inference, tensor};
 }
 
 /// Painters draw frames.

@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use diorama_session::{Move, Origin, read_program};
+use diorama_session::registry::Layers;
+use diorama_session::{Home, Move, Origin, read_program};
 
 use crate::commands::{self, Context};
 use crate::export::Picture;
@@ -12,13 +15,30 @@ use crate::window::Request;
 
 /// Describe a tool, and a local model writes it: real software that keeps its data.
 #[derive(Parser)]
-#[command(name = "diorama", version, args_conflicts_with_subcommands = true)]
+#[command(name = "diorama", version)]
 struct Cli {
     /// A world to open in the window, a program or a table file to start one from, or a request for a new one
     #[arg(value_name = "WORLD | PROGRAM.py | DATA | REQUEST")]
     subject: Option<String>,
     #[command(flatten)]
     model: ModelChoice,
+    /// Use the configuration in profiles/NAME.toml in the data folder, under your own
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        env = "DIORAMA_PROFILE",
+        help_heading = "Configuration"
+    )]
+    profile: Option<String>,
+    /// A TOML file, or a row such as limits.call-seconds=60, over all other configuration
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE | ROW",
+        help_heading = "Configuration"
+    )]
+    patch: Vec<String>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -31,7 +51,7 @@ struct ModelChoice {
 }
 
 #[derive(Args)]
-#[group(required = true, multiple = false)]
+#[group(multiple = false)]
 struct Source {
     /// What you want, in words
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -54,6 +74,8 @@ impl Writing {
     fn origin(&self, context: &Context) -> Result<Origin> {
         Ok(match &self.source.program {
             Some(path) => Origin::Program(read_program(path)?),
+            // A surface plugin that is given no arguments.
+            None if self.source.prompt.is_none() => Origin::Program("{}\n".to_owned()),
             None => Origin::Request {
                 words: self.source.prompt.clone().unwrap_or_default(),
                 model: context.model(self.model.name.clone())?,
@@ -75,7 +97,11 @@ pub struct Place {
 #[derive(Subcommand)]
 enum Command {
     /// Make a world from a request or a program
+    #[command(group = clap::ArgGroup::new("start").required(true).multiple(true).args(["prompt", "program", "surface"]))]
     New {
+        /// The installed plugin that draws the world, in place of a Python program
+        #[arg(long, value_name = "PLUGIN", conflicts_with_all = ["prompt", "data"])]
+        surface: Option<String>,
         #[command(flatten)]
         writing: Writing,
         /// A CSV, TSV, xlsx or JSON file to build the world over
@@ -88,6 +114,7 @@ enum Command {
         reading: commands::import::Reading,
     },
     /// Change a world's program and keep its data
+    #[command(mut_group("Source", |group| group.required(true)))]
     Edit {
         #[command(flatten)]
         writing: Writing,
@@ -203,6 +230,15 @@ enum Command {
     /// Fetch, add, test, choose and remove models
     #[command(subcommand)]
     Model(commands::model::Command),
+    /// Write, install, call and control plugins
+    #[command(subcommand)]
+    Plugin(commands::plugin::Command),
+    /// Keep secrets for plugins in the system keyring
+    #[command(subcommand)]
+    Secret(commands::secret::Command),
+    /// Show the configuration
+    #[command(subcommand)]
+    Config(commands::config::Command),
     /// List the functions that a program may call
     Functions,
     /// Check that this machine can run Diorama
@@ -212,12 +248,27 @@ enum Command {
 pub fn run() -> Result<()> {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
-    let Some(command) = cli.command else {
-        return commands::open::run(cli.subject.as_deref(), cli.model.name);
+    let layers = Layers {
+        profile: cli.profile,
+        patches: cli.patch,
     };
-    let context = Context::new()?;
+    let context = Context::new(Home {
+        layers,
+        ..Home::from_environment()?
+    })?;
+    let Some(command) = cli.command else {
+        return commands::open::run(context, cli.subject.as_deref(), cli.model.name);
+    };
+    if cli.subject.is_some() || matches.value_source("name") == Some(ValueSource::CommandLine) {
+        Cli::command()
+            .error(
+                ErrorKind::ArgumentConflict,
+                "a command's arguments go after its name",
+            )
+            .exit();
+    }
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
+        .enable_all()
         .build()?;
     if let Command::Watch(watch) = &command
         && !watch.no_window
@@ -228,13 +279,15 @@ pub fn run() -> Result<()> {
             .path()
             .to_owned();
         return commands::open::window(
+            context.host.home.clone(),
             vec![Request::Open(path), Request::Watch(watch.file.clone())],
             cli.model.name,
         );
     }
-    runtime.block_on(async {
+    let result = runtime.block_on(async {
         match command {
             Command::New {
+                surface,
                 writing,
                 data,
                 name_of_list,
@@ -242,8 +295,14 @@ pub fn run() -> Result<()> {
             } => {
                 let data = data.map(|path| reading.read(&context, &path)).transpose()?;
                 let data = data.as_ref().map(|data| (data, name_of_list.as_deref()));
-                commands::write::new(&context, &writing.world, writing.origin(&context)?, data)
-                    .await
+                commands::write::new(
+                    &context,
+                    &writing.world,
+                    surface.as_deref(),
+                    writing.origin(&context)?,
+                    data,
+                )
+                .await
             }
             Command::Edit { writing, control } => {
                 commands::write::edit(
@@ -310,7 +369,13 @@ pub fn run() -> Result<()> {
             }
             Command::Model(command) => commands::model::run(&context, command).await,
             Command::Functions => commands::functions::run(&context).await,
+            Command::Plugin(command) => commands::plugin::run(&context, command).await,
+            Command::Secret(command) => commands::secret::run(&context, command),
+            Command::Config(command) => commands::config::run(&context, command),
             Command::Doctor => commands::doctor::run(&context).await,
         }
-    })
+    });
+    // A plugin that was stopped may have left a thread waiting for a file or a name.
+    runtime.shutdown_background();
+    context.finish(result)
 }

@@ -23,6 +23,10 @@ fn main() -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
+    // A plugin's own words may be part of it.
+    let error = error
+        .to_string()
+        .replace(|it: char| it.is_control() && it != '\n', " ");
     let _ = writeln!(io::stderr(), "error: {error}");
     ExitCode::FAILURE
 }

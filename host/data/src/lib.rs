@@ -27,6 +27,7 @@ mod options;
 mod quotes;
 mod read;
 mod table;
+mod text;
 mod workbook;
 mod write;
 
@@ -35,4 +36,5 @@ pub use merge::{Merge, merge};
 pub use options::{DateOrder, DecimalMark, Options};
 pub use read::{is_table_file, read};
 pub use table::Table;
+pub use text::text_of;
 pub use write::{Format, write};

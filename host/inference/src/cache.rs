@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use half::f16;
-use half::slice::HalfFloatSliceExt;
 use ort::memory::Allocator;
 use ort::value::{DynTensor, DynValue, TensorElementType};
 
 use crate::Error;
 use crate::import::Manifest;
+use crate::raw::{bytes, bytes_mut};
 
 /// Spare positions that the cache gets whenever it has to grow.
 const GROWTH: usize = 512;
@@ -128,23 +127,4 @@ impl Cache {
 
 pub fn is_half(tensor: &DynValue) -> bool {
     tensor.dtype().tensor_type() == Some(TensorElementType::Float16)
-}
-
-fn bytes(tensor: &DynValue) -> Result<&[u8], Error> {
-    Ok(match is_half(tensor) {
-        true => bytemuck::cast_slice(tensor.try_extract_tensor::<f16>()?.1.reinterpret_cast()),
-        false => bytemuck::cast_slice(tensor.try_extract_tensor::<f32>()?.1),
-    })
-}
-
-fn bytes_mut(tensor: &mut DynValue) -> Result<&mut [u8], Error> {
-    Ok(match is_half(tensor) {
-        true => bytemuck::cast_slice_mut(
-            tensor
-                .try_extract_tensor_mut::<f16>()?
-                .1
-                .reinterpret_cast_mut(),
-        ),
-        false => bytemuck::cast_slice_mut(tensor.try_extract_tensor_mut::<f32>()?.1),
-    })
 }

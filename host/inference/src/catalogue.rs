@@ -45,10 +45,18 @@ pub fn embedder() -> &'static Listing {
 }
 
 /// The adapter for the model in `folder`, if it has the very weights on which that was trained.
-pub fn adapter_for(folder: &Path) -> Option<&'static [u8]> {
-    let weights = CATALOGUE.model[0].files.last()?;
-    let path = folder.join(&weights.name);
-    (path.metadata().ok()?.len() == weights.size?
-        && digest(Sha256::new(), &path).ok()? == weights.hash)
-        .then_some(ADAPTER)
+/// `download` is the repository and the commit against whose hashes the files were just checked.
+pub fn adapter_for(folder: &Path, download: Option<(&str, &str)>) -> Option<&'static [u8]> {
+    let trained = &CATALOGUE.model[0];
+    let mut weights = trained
+        .files
+        .iter()
+        .filter(|it| it.name.ends_with(".safetensors"));
+    let is_trained = download == Some((&trained.repository, &trained.revision))
+        || weights.all(|file| {
+            let path = folder.join(&file.name);
+            path.metadata().is_ok_and(|it| Some(it.len()) == file.size)
+                && digest(Sha256::new(), &path).is_ok_and(|it| it == file.hash)
+        });
+    is_trained.then_some(ADAPTER)
 }

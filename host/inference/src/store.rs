@@ -191,7 +191,7 @@ impl Store {
                 &files,
                 &staged,
                 Precision::FourBits,
-                catalogue::adapter_for(&files),
+                catalogue::adapter_for(&files, installed.revision.as_deref().map(|it| (name, it))),
                 monitor,
             ),
         };

@@ -4,21 +4,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_tree::{Fault, Moment, Node, State, Value};
-use wasmtime::component::{HasSelf, Resource, ResourceAny};
+use wasmtime::component::{Resource, ResourceAny};
 
 use crate::bindings::agent::AgentPlugin;
 use crate::bindings::chat::{Profile, Prompt};
+use crate::bindings::model_import;
 use crate::bindings::wire::Wire;
-use crate::bindings::{model_import, workbench};
+use crate::instance::{Instance, Limit};
 use crate::model::Model;
-use crate::sandbox::{self, Limited, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::transcript::Transcript;
 use crate::{
-    Backend, Constraint, Error, Plugin, Sample, Sampling, Surface, Task, TokenCounts, Written,
+    Backend, Constraint, Error, Function, Plugin, Sample, Sampling, Surface, Surfaces, Task,
+    TokenCounts, Written,
 };
-
-/// An agent's own time in one build. Waiting for the model and for trials does not count.
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// The `likeness` function of the WIT. It may block.
 pub type Likeness = dyn Fn(&str, &[String]) -> Vec<f32> + Send + Sync;
@@ -28,10 +27,13 @@ pub struct Build {
     pub task: Task,
     pub agent: Plugin,
     pub model: Plugin,
-    pub backend: Backend,
+    pub backend: Option<Backend>,
     pub likeness: Arc<Likeness>,
-    /// Runs the trials.
-    pub surface: Plugin,
+    /// They run the trials.
+    pub surfaces: Arc<dyn Surfaces>,
+    /// What installed plugins offer.
+    pub widgets: Vec<Function>,
+    pub tools: Vec<Function>,
     /// The world's data and its tree as they are now; both empty for a new world.
     pub state: State,
     pub tree: Node,
@@ -52,8 +54,6 @@ pub struct Services {
     pub transcript: Transcript,
     model: Model,
 }
-
-pub type Host = Sandbox<Services>;
 
 /// A completion that lives in the model plugin's store.
 pub struct Completion(ResourceAny);
@@ -76,61 +76,63 @@ impl Build {
     /// Dropping the future cancels the build.
     pub async fn run(self) -> Result<Built, Error> {
         let task = self.task.clone();
-        let (mut limited, guest) = self.start().await?;
-        let built = limited
-            .limit()
+        let (mut instance, limit, guest) = self.start().await?;
+        let built = limit
             .on(guest
                 .diorama_plugin_agent()
-                .call_build(&mut limited.store, &task))
+                .call_build(&mut instance.store, &task))
             .await;
+        let services = instance.store.into_data().agent;
         Ok(Built {
             written: built.and_then(|built| Ok(built.map_err(Fault::from)?)),
-            transcript: limited.store.into_data().services.transcript.into_json(),
+            transcript: services.and_then(|it| it.transcript.into_json()),
         })
     }
 
     /// Has the model read ahead for a request that is still being typed.
     pub async fn prepare(self) -> Result<(), Error> {
         let task = self.task.clone();
-        let (mut limited, guest) = self.start().await?;
-        limited
-            .limit()
+        let (mut instance, limit, guest) = self.start().await?;
+        limit
             .on(guest
                 .diorama_plugin_agent()
-                .call_prepare(&mut limited.store, &task))
+                .call_prepare(&mut instance.store, &task))
             .await
     }
 
-    async fn start(self) -> Result<(Limited<Services>, AgentPlugin), Error> {
+    /// Waiting for the model and for trials does not count against the limit.
+    async fn start(self) -> Result<(Instance, Limit, AgentPlugin), Error> {
         let plugin = self.agent.clone();
-        let mut linker = sandbox::linker(&plugin)?;
-        model_import::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
-        workbench::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
-        let services = Services {
+        plugin.require("agent")?;
+        let mut sandbox = Sandbox::new(&plugin, false, None);
+        sandbox.agent = Some(Box::new(Services {
             model: Model::start(&self.model, self.backend.clone()).await?,
-            surface: Surface::new(self.surface.clone())?,
+            surface: Surface::new(Arc::clone(&self.surfaces)),
             transcript: Transcript::default(),
             build: self,
-        };
-        let mut limited = Limited::new(&plugin, services, TIME_LIMIT);
-        let guest = limited
-            .limit()
-            .on(AgentPlugin::instantiate_async(
-                &mut limited.store,
-                &plugin.component,
-                &linker,
-            ))
-            .await?;
-        Ok((limited, guest))
+        }));
+        let time = Duration::from_secs_f32(plugin.setup.limits.build_seconds);
+        let mut instance = Instance::start(sandbox, time).await?;
+        let guest = AgentPlugin::new(&mut instance.store, &instance.exports)
+            .map_err(|cause| plugin.unfit(cause))?;
+        let limit = instance.limit(time);
+        Ok((instance, limit, guest))
     }
+}
+
+/// What an agent may call. It borrows one field of the sandbox, so that the others stay free.
+pub fn services(agent: &mut Option<Box<Services>>) -> wasmtime::Result<&mut Services> {
+    agent
+        .as_deref_mut()
+        .ok_or_else(|| wasmtime::format_err!("only an agent may call a model or the workbench"))
 }
 
 /// Calls the model plugin on the agent's behalf. If the model traps, so does the agent.
 macro_rules! forward {
     ($host:ident, |$model:ident, $store:ident| $call:expr) => {{
-        let Model { limited, guest } = &mut $host.services.model;
-        let limit = limited.limit();
-        let ($model, $store) = (guest.diorama_plugin_model(), &mut limited.store);
+        let started = &mut services(&mut $host.agent)?.model;
+        let limit = started.limit();
+        let ($model, $store) = (started.guest.diorama_plugin_model(), &mut started.instance.store);
         $host.deadline.paused(limit.on($call)).await?
     }};
     ($host:ident, $completion:ident.$function:ident($($argument:expr),*)) => {{
@@ -139,7 +141,7 @@ macro_rules! forward {
     }};
 }
 
-impl model_import::Host for Host {
+impl model_import::Host for Sandbox {
     async fn describe(&mut self, name: String) -> wasmtime::Result<Result<Profile, String>> {
         Ok(forward!(self, |model, store| model.call_describe(store, &name)))
     }
@@ -154,7 +156,7 @@ impl model_import::Host for Host {
                 .call_complete(store, &name, &prompt))
             {
                 Ok(inner) => {
-                    self.services.transcript.prompt(&name, &prompt);
+                    services(&mut self.agent)?.transcript.prompt(&name, &prompt);
                     Ok(self.table.push(Completion(inner))?)
                 }
                 Err(message) => Err(message),
@@ -163,7 +165,7 @@ impl model_import::Host for Host {
     }
 }
 
-impl model_import::HostCompletion for Host {
+impl model_import::HostCompletion for Sandbox {
     async fn next(
         &mut self,
         completion: Resource<Completion>,
@@ -171,7 +173,7 @@ impl model_import::HostCompletion for Host {
     ) -> wasmtime::Result<Result<Option<String>, String>> {
         let piece = forward!(self, completion.call_next(sampling));
         if let Ok(Some(piece)) = &piece {
-            self.services.transcript.wrote(piece);
+            services(&mut self.agent)?.transcript.wrote(piece);
         }
         Ok(piece)
     }
@@ -181,7 +183,9 @@ impl model_import::HostCompletion for Host {
         completion: Resource<Completion>,
         text: String,
     ) -> wasmtime::Result<Result<(), String>> {
-        self.services.transcript.note("forced", text.as_str());
+        services(&mut self.agent)?
+            .transcript
+            .note("forced", text.as_str());
         Ok(forward!(self, completion.call_force(&text)))
     }
 
@@ -190,7 +194,9 @@ impl model_import::HostCompletion for Host {
         completion: Resource<Completion>,
         length: u32,
     ) -> wasmtime::Result<Result<(), String>> {
-        self.services.transcript.note("rewound_to", length);
+        services(&mut self.agent)?
+            .transcript
+            .note("rewound_to", length);
         Ok(forward!(self, completion.call_rewind(length)))
     }
 
@@ -217,7 +223,7 @@ impl model_import::HostCompletion for Host {
 
     async fn drop(&mut self, completion: Resource<Completion>) -> wasmtime::Result<()> {
         let usage = forward!(self, completion.call_usage());
-        self.services.transcript.usage(usage);
+        services(&mut self.agent)?.transcript.usage(usage);
         let Completion(inner) = self.table.delete(completion)?;
         forward!(self, |_model, store| inner.resource_drop_async(store));
         Ok(())

@@ -1,18 +1,17 @@
 //! The time that a call into a plugin may take.
 //!
-//! Epochs stop a guest that computes. They cannot stop one that waits in a host call, so the same
-//! deadline also races the whole call on the wall clock.
+//! The deadline races the whole call on the wall clock. A guest that computes yields at each epoch,
+//! so it is stopped in the same way as one that waits in a host call.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::SyncSender;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tokio::time::Instant;
 use wasmtime::Engine;
 
-/// How often a running guest checks its deadline and lets other tasks run.
+/// How often a running guest yields.
 const EPOCH: Duration = Duration::from_millis(10);
 
 /// How often a paused deadline is looked at again.
@@ -23,11 +22,11 @@ const PAUSED_POLL: Duration = Duration::from_millis(250);
 pub struct Deadline(Arc<Mutex<Option<Instant>>>);
 
 impl Deadline {
-    pub fn set(&self, limit: Duration) {
-        *self.0.lock() = Some(Instant::now() + limit);
+    pub fn set(&self, at: Instant) {
+        *self.0.lock() = Some(at);
     }
 
-    pub fn has_passed(&self) -> bool {
+    fn has_passed(&self) -> bool {
         self.0.lock().is_some_and(|at| at <= Instant::now())
     }
 
@@ -37,7 +36,7 @@ impl Deadline {
                 .0
                 .lock()
                 .unwrap_or_else(|| Instant::now() + PAUSED_POLL);
-            tokio::time::sleep_until(next).await;
+            tokio::time::sleep_until(next.into()).await;
         }
     }
 
@@ -49,13 +48,12 @@ impl Deadline {
             .take()
             .map(|at| at.saturating_duration_since(Instant::now()));
         let result = service.await;
-        left.inspect(|left| self.set(*left));
+        left.inspect(|left| self.set(Instant::now() + *left));
         result
     }
 }
 
 /// Advances the engine's epoch, but only while a call is running, so that an idle host sleeps.
-#[derive(Clone)]
 pub struct Ticker {
     running: Arc<AtomicUsize>,
     wake: SyncSender<()>,
@@ -65,7 +63,7 @@ pub struct Ticker {
 pub struct Ticking<'a>(&'a AtomicUsize);
 
 impl Ticker {
-    /// The thread ends with the last clone.
+    /// The thread ends when the ticker is dropped.
     pub fn start(engine: Engine) -> Self {
         let running = Arc::new(AtomicUsize::new(0));
         let (wake, woken) = std::sync::mpsc::sync_channel(1);
@@ -92,5 +90,20 @@ impl Ticker {
 impl Drop for Ticking<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::SeqCst);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn waiting_for_a_host_service_does_not_count() {
+        let deadline = Deadline::default();
+        deadline.set(Instant::now() + Duration::from_secs(1));
+        deadline
+            .paused(tokio::time::sleep(Duration::from_millis(1500)))
+            .await;
+        assert!(!deadline.has_passed());
     }
 }

@@ -1,16 +1,29 @@
-//! Runs plugin components on wasmtime, with no ambient authority and under limits.
+//! Runs plugin components on wasmtime, under limits and with no authority but what was granted.
 
 mod agent;
 mod bindings;
+mod cache;
 mod deadline;
 mod error;
+mod extension;
+mod health;
+mod instance;
+mod json;
+mod limits;
 mod lists;
 mod model;
+mod own_data;
 mod plugin;
+mod runner;
 mod sandbox;
 mod server;
+mod services;
+mod shape;
 mod surface;
+mod tools;
 mod transcript;
+mod wasi;
+mod widgets;
 mod workbench;
 
 pub use agent::{Build, Built, Likeness};
@@ -18,9 +31,17 @@ pub use bindings::chat::{Constraint, Sampling, TokenCounts};
 pub use bindings::inference::{LoadedModel, Segment};
 pub use bindings::server::Settings as ServerSettings;
 pub use bindings::types::Function;
-pub use bindings::{Sample, Task, Written};
+pub use bindings::{Contributions, Sample, Task, Written};
+pub use cache::write_whole;
 pub use error::Error;
+pub use extension::{Answer, Extension, Verdict};
+pub use health::{Health, Line};
+pub use limits::Limits;
 pub use model::{Backend, Decoder, Inference, ask};
-pub use plugin::{FirstParty, Plugin, Runtime};
+pub use plugin::{Compiled, FirstParty, Plugin, Runtime, Setup};
+pub use runner::{Outcome, Runner, Variable};
 pub use server::{Response, Server};
-pub use surface::{Outcome, Surface, Variable};
+pub use shape::{Interface, Shape};
+pub use surface::{Pin, Surface, Surfaces};
+pub use tools::{Tool, Tools};
+pub use wasi::nn::{Element, Graph, Graphs, Tensor};

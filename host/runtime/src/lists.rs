@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use diorama_tree::{Fault, Node, Operation, Role, Row, RowId, Rows, Slot, State, Value, query};
 
+use crate::Pin;
 use crate::bindings::storage::{self, LargeRows, Selection};
-use crate::bindings::surface::diorama::plugin::lists;
-use crate::bindings::types;
 use crate::bindings::wire::Wire;
+use crate::bindings::{lists, types};
 
 /// A longer list reaches a surface as a selection.
 const MAX_COPIED_ROWS: usize = 1000;
@@ -36,7 +36,12 @@ impl Lists {
             }
             _ => (name.clone(), slot.lower()),
         };
-        state.0.iter().map(lower).collect()
+        state
+            .0
+            .iter()
+            .filter(|(name, _)| !Pin::is_slot(name))
+            .map(lower)
+            .collect()
     }
 
     /// Checks the tree that a call returned, and gives each table its rows.

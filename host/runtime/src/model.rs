@@ -5,16 +5,14 @@ use std::time::Duration;
 
 use diorama_tree::Fault;
 use parking_lot::Mutex;
-use wasmtime::component::{HasSelf, Resource};
+use wasmtime::component::Resource;
 
 use crate::bindings::chat::{Message, Prompt, Speaker};
+use crate::bindings::inference;
 use crate::bindings::model::ModelPlugin;
-use crate::bindings::{inference, server};
-use crate::sandbox::{self, Limited, Sandbox};
+use crate::instance::{Instance, Limit};
+use crate::sandbox::Sandbox;
 use crate::{Constraint, Error, LoadedModel, Plugin, Sampling, Segment, Server, TokenCounts};
-
-/// A model plugin's own time in one call. Waiting for its [`Backend`] does not count.
-const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// The `inference` interface of the WIT. Calls may block for minutes.
 pub trait Inference: Send + Sync {
@@ -47,41 +45,40 @@ pub enum Backend {
     Remote(Arc<dyn Server>),
 }
 
-pub type Host = Sandbox<Backend>;
-
 pub struct Model {
-    pub limited: Limited<Backend>,
+    pub instance: Instance,
     pub guest: ModelPlugin,
 }
 
 impl Model {
-    pub async fn start(plugin: &Plugin, backend: Backend) -> Result<Self, Error> {
-        let mut linker = sandbox::linker(plugin)?;
-        inference::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
-        server::add_to_linker::<_, HasSelf<Host>>(&mut linker, |host| host)?;
-        let mut limited = Limited::new(plugin, backend, TIME_LIMIT);
-        let limit = limited.limit();
-        let guest = limit
-            .on(ModelPlugin::instantiate_async(
-                &mut limited.store,
-                &plugin.component,
-                &linker,
-            ))
-            .await?;
-        Ok(Self { limited, guest })
+    /// A plugin that brings its own model has no `backend`.
+    pub async fn start(plugin: &Plugin, backend: Option<Backend>) -> Result<Self, Error> {
+        plugin.require("model")?;
+        let mut sandbox = Sandbox::new(plugin, false, None);
+        sandbox.backend = backend;
+        let mut instance = Instance::start(sandbox, plugin.setup.limits.call_time()).await?;
+        let guest = ModelPlugin::new(&mut instance.store, &instance.exports)
+            .map_err(|cause| plugin.unfit(cause))?;
+        Ok(Self { instance, guest })
+    }
+
+    /// Waiting for the backend does not count against it.
+    pub fn limit(&mut self) -> Limit {
+        let seconds = self.instance.store.data().plugin.setup.limits.model_seconds;
+        self.instance.limit(Duration::from_secs_f32(seconds))
     }
 }
 
 /// The first `pieces` of a model's answer to a question, after `begun` if that is not empty.
 pub async fn ask(
     plugin: &Plugin,
-    backend: Backend,
+    backend: Option<Backend>,
     name: &str,
     question: &str,
     begun: &str,
     pieces: usize,
 ) -> Result<String, Error> {
-    let Model { mut limited, guest } = Model::start(plugin, backend).await?;
+    let mut started = Model::start(plugin, backend).await?;
     let prompt = Prompt {
         messages: vec![Message {
             speaker: Speaker::User,
@@ -90,9 +87,9 @@ pub async fn ask(
         fixed_messages: 0,
     };
     let (limit, model, store) = (
-        limited.limit(),
-        guest.diorama_plugin_model(),
-        &mut limited.store,
+        started.limit(),
+        started.guest.diorama_plugin_model(),
+        &mut started.instance.store,
     );
     let failed = |message| Error::from(Fault::new(message));
     let work = async {
@@ -128,16 +125,16 @@ pub async fn ask(
     limit.on(work).await
 }
 
-impl Host {
+impl Sandbox {
     fn inference(&self) -> Result<Arc<dyn Inference>, String> {
-        match &self.services {
-            Backend::Local(inference) => Ok(Arc::clone(inference)),
-            Backend::Remote(_) => Err("the chosen model is not on this machine".to_owned()),
+        match &self.backend {
+            Some(Backend::Local(inference)) => Ok(Arc::clone(inference)),
+            _ => Err("the chosen model is none that the host runs".to_owned()),
         }
     }
 }
 
-impl inference::Host for Host {
+impl inference::Host for Sandbox {
     async fn load(&mut self, name: String) -> wasmtime::Result<Result<LoadedModel, String>> {
         let inference = self.inference();
         self.blocking(move || inference?.load(&name)).await
@@ -162,7 +159,7 @@ impl inference::Host for Host {
     }
 }
 
-impl inference::HostDecoder for Host {
+impl inference::HostDecoder for Sandbox {
     async fn next(
         &mut self,
         decoder: Resource<SharedDecoder>,

@@ -8,7 +8,8 @@ use wasmtime::component::Resource;
 
 use crate::ServerSettings;
 use crate::bindings::server;
-use crate::model::{Backend, Host};
+use crate::model::Backend;
+use crate::sandbox::Sandbox;
 
 /// The longest that a plugin may wait at once.
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -29,16 +30,16 @@ pub trait Response: Send {
 
 pub type SharedResponse = Arc<Mutex<Box<dyn Response>>>;
 
-impl Host {
+impl Sandbox {
     fn server(&self) -> Result<Arc<dyn Server>, String> {
-        match &self.services {
-            Backend::Remote(server) => Ok(Arc::clone(server)),
-            Backend::Local(_) => Err("the chosen model is not on a server".to_owned()),
+        match &self.backend {
+            Some(Backend::Remote(server)) => Ok(Arc::clone(server)),
+            _ => Err("the chosen model is not on a server".to_owned()),
         }
     }
 }
 
-impl server::Host for Host {
+impl server::Host for Sandbox {
     async fn chosen(&mut self) -> wasmtime::Result<Result<ServerSettings, String>> {
         Ok(self.server().map(|server| server.settings()))
     }
@@ -75,7 +76,7 @@ impl server::Host for Host {
     }
 }
 
-impl server::HostResponse for Host {
+impl server::HostResponse for Sandbox {
     async fn status(&mut self, response: Resource<SharedResponse>) -> wasmtime::Result<u16> {
         Ok(self.table.get(&response)?.lock().status())
     }

@@ -1,104 +1,133 @@
-//! Calls into a surface plugin.
+//! Runs a world's program on the surface that its state names, and records the plugins that took part.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use diorama_tree::{Action, Change, Fault, Moment, Node, Role, Slot, State};
+use diorama_tree::{Action, Change, Moment, Node, Operation, Role, State, Value};
 
-use wasmtime::component::HasSelf;
+use crate::widgets::Widgets;
+use crate::{Error, Function, Outcome, Plugin, Runner, Variable};
 
-use crate::bindings::surface::diorama::plugin::lists;
-use crate::bindings::surface::exports::diorama::plugin::surface as wit;
-use crate::bindings::surface::{SurfacePlugin, SurfacePluginPre};
-use crate::bindings::wire::Wire;
-use crate::lists::Lists;
-use crate::sandbox::{self, Limited, Sandbox};
-use crate::{Error, Function, Plugin};
+/// Where a world's state names its surface, and the start of the names of its pins.
+const SURFACE: &str = "surface/";
+const PIN: &str = "plugin/";
 
-/// The time for one event, with all its passes.
-const TIME_LIMIT: Duration = Duration::from_secs(5);
-
-/// A program may go through all its rows in Python, so each whole ten thousand of them adds time
-/// and memory, up to this many times.
-const ALLOWANCE: (usize, Duration, usize) = (10_000, Duration::from_secs(1), 100 << 20);
-const MAX_ALLOWANCES: usize = 25;
-
-/// What an event did.
-pub struct Outcome {
-    pub changes: Vec<Change>,
-    pub tree: Node,
+/// The version of an outside plugin that a world uses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pin {
+    pub hash: String,
+    /// Where others can get it, if it came from a registry.
+    pub source: Option<String>,
 }
 
-/// A stored value that a program names.
-pub struct Variable {
-    pub name: String,
-    /// What it holds while nothing is stored under its name.
-    pub initial: Option<Slot>,
-    /// The fields that the program seems to use, if it is a list of records.
-    pub fields: Vec<String>,
+impl Pin {
+    /// Whether the host keeps this part of a state for itself.
+    pub fn is_slot(name: &str) -> bool {
+        name == SURFACE || name.starts_with(PIN)
+    }
+
+    /// By the plugin's name.
+    pub fn all(state: &State) -> BTreeMap<String, Self> {
+        let names = state
+            .0
+            .range(PIN.to_owned()..)
+            .map_while(|(name, _)| Some((name.strip_prefix(PIN)?, name)));
+        let read = |(plugin, slot): (&str, &String)| {
+            let text = |field| Some(state.single(slot)?.field(field).as_text()?.to_owned());
+            Some((
+                plugin.to_owned(),
+                Self {
+                    hash: text("digest")?,
+                    source: text("source"),
+                },
+            ))
+        };
+        names.filter_map(read).collect()
+    }
+
+    pub fn store(&self, plugin: &str) -> Change {
+        let fields = [
+            ("digest", self.hash.as_str().into()),
+            ("source", self.source.clone().into()),
+        ];
+        Change::new(
+            format!("{PIN}{plugin}"),
+            Operation::Put(Value::record(fields)),
+        )
+    }
 }
 
-/// A surface, and an instance of it that is kept from one call to the next.
+/// Finds surfaces by name. It is asked at every event, so a plugin can be swapped between any two.
+pub trait Surfaces: Send + Sync {
+    /// The plugin to run for a world that has this pin, and the pin that it should have from now on.
+    fn find(&self, name: &str, pinned: Option<&Pin>) -> Result<(Plugin, Option<Pin>), Error>;
+}
+
 pub struct Surface {
-    plugin: Plugin,
-    linked: SurfacePluginPre<Sandbox<Lists>>,
-    resident: Option<(Limited<Lists>, SurfacePlugin)>,
-}
-
-/// Calls a function of the guest. The instance is put back only if the call ends well, so neither a
-/// trap nor a cancellation leaves one that is half-way through something.
-macro_rules! call {
-    ($surface:ident.$function:ident($program:ident, $state:ident, $moment:ident $(, $more:expr)?)) => {{
-        let mut resident = $surface.instance().await?;
-        let (rows, time, bytes) = ALLOWANCE;
-        let allowances = ($state.size() / rows).min(MAX_ALLOWANCES);
-        resident.0.allow(TIME_LIMIT + time * allowances as u32, bytes * allowances);
-        let state = resident.0.store.data_mut().services.lower($state);
-        $surface.resident = Some(resident);
-        call!($surface.$function($program, &state, lower($moment) $(, $more)?)).map_err(Fault::from)?
-    }};
-    ($surface:ident.$function:ident($($argument:expr),*)) => {{
-        let (mut limited, guest) = $surface.instance().await?;
-        let limit = limited.limit();
-        let result = limit.on(guest.diorama_plugin_surface().$function(&mut limited.store, $($argument),*)).await?;
-        $surface.resident = Some((limited, guest));
-        result
-    }};
+    surfaces: Arc<dyn Surfaces>,
+    runner: Option<Runner>,
+    /// The name and the pin of the surface that was last looked for.
+    chosen: (String, Option<Pin>),
 }
 
 impl Surface {
-    pub fn new(plugin: Plugin) -> Result<Self, Error> {
-        let mut linker = sandbox::linker(&plugin)?;
-        lists::add_to_linker::<_, HasSelf<Lists>>(&mut linker, |it: &mut Sandbox<Lists>| {
-            &mut it.services
-        })?;
-        let linked = linker.instantiate_pre(&plugin.component);
-        Ok(Self {
-            linked: linked
-                .and_then(SurfacePluginPre::new)
-                .map_err(|cause| plugin.unfit(cause))?,
-            plugin,
-            resident: None,
-        })
-    }
+    /// The surface of a world that names none.
+    pub const DEFAULT: &str = "script";
 
-    pub fn plugin(&self) -> &Plugin {
-        &self.plugin
-    }
-
-    async fn instance(&mut self) -> Result<(Limited<Lists>, SurfacePlugin), Error> {
-        if let Some(resident) = self.resident.take() {
-            return Ok(resident);
+    pub fn new(surfaces: Arc<dyn Surfaces>) -> Self {
+        Self {
+            surfaces,
+            runner: None,
+            chosen: (Self::DEFAULT.to_owned(), None),
         }
-        let mut limited = Limited::new(&self.plugin, Lists::default(), TIME_LIMIT);
-        let guest = limited
-            .limit()
-            .on(self.linked.instantiate_async(&mut limited.store))
-            .await?;
-        Ok((limited, guest))
     }
 
-    pub async fn describe(&mut self) -> Result<Vec<Function>, Error> {
-        Ok(call!(self.call_describe()))
+    pub fn name_in(state: &State) -> &str {
+        state
+            .single(SURFACE)
+            .and_then(Value::as_text)
+            .unwrap_or(Self::DEFAULT)
+    }
+
+    /// The change that gives a world to the surface of this name.
+    pub fn choice(name: &str) -> Change {
+        Change::new(SURFACE, Operation::Put(name.into()))
+    }
+
+    /// The name and the hash of the surface that was last used. The hash is empty if it was missing.
+    pub fn last(&self) -> (&str, &str) {
+        (
+            &self.chosen.0,
+            self.runner.as_ref().map_or("", |it| it.plugin.hash()),
+        )
+    }
+
+    /// The surface that draws `state`.
+    pub fn select(&mut self, state: &State) -> Result<&mut Runner, Error> {
+        let (name, last) = (Self::name_in(state), self.runner.take());
+        self.chosen = (name.to_owned(), None);
+        let (plugin, pin) = self.surfaces.find(name, Pin::all(state).get(name))?;
+        self.chosen.1 = pin;
+        Ok(self.runner.insert(
+            last.filter(|it| it.plugin == plugin)
+                .unwrap_or_else(|| Runner::new(plugin)),
+        ))
+    }
+
+    fn ready(&mut self, state: &State, moment: Moment) -> Result<&mut Runner, Error> {
+        let surfaces = Arc::clone(&self.surfaces);
+        let runner = self.select(state)?;
+        runner.widgets = Some(Widgets::new(
+            surfaces,
+            Pin::all(state),
+            moment,
+            runner.widgets.take(),
+        ));
+        Ok(runner)
+    }
+
+    pub async fn describe(&mut self, state: &State) -> Result<Vec<Function>, Error> {
+        self.select(state)?.describe().await
     }
 
     pub async fn render(
@@ -107,8 +136,9 @@ impl Surface {
         state: &State,
         moment: Moment,
     ) -> Result<Node, Error> {
-        let tree = call!(self.call_render(program, state, moment));
-        self.lift_tree(tree)
+        self.ready(state, moment)?
+            .render(program, state, moment)
+            .await
     }
 
     pub async fn variables(
@@ -117,37 +147,37 @@ impl Surface {
         state: &State,
         moment: Moment,
     ) -> Result<Vec<Variable>, Error> {
-        let lift = |wit::Variable {
-                        name,
-                        initial,
-                        fields,
-                    }| {
-            Ok(Variable {
-                name,
-                initial: initial.map(Slot::lift).transpose()?,
-                fields,
-            })
-        };
-        call!(self.call_variables(program, state, moment))
-            .into_iter()
-            .map(lift)
-            .collect()
+        self.ready(state, moment)?
+            .variables(program, state, moment)
+            .await
     }
 
-    /// Ends a call, and lets go of its selections.
-    fn lift_tree(&mut self, tree: wit::Tree) -> Result<Node, Error> {
-        let lists = self
-            .resident
-            .as_mut()
-            .map(|(limited, _)| std::mem::take(&mut limited.store.data_mut().services));
-        Ok(lists.unwrap_or_default().lift(tree)?)
-    }
-
-    fn lift(&mut self, outcome: wit::Outcome) -> Result<Outcome, Error> {
-        Ok(Outcome {
-            tree: self.lift_tree(outcome.tree)?,
-            changes: Wire::lift(outcome.changes)?,
-        })
+    async fn step(
+        &mut self,
+        program: &str,
+        state: &State,
+        moment: Moment,
+        action: Option<&Action>,
+    ) -> Result<Outcome, Error> {
+        let runner = self.ready(state, moment)?;
+        let mut outcome = runner.step(program, state, moment, action).await?;
+        let mut used = BTreeMap::new();
+        if let Some(widgets) = &mut runner.widgets {
+            (used, outcome.is_repeatable) =
+                (std::mem::take(&mut widgets.used), widgets.failed.is_empty());
+        }
+        used.extend(
+            self.chosen
+                .1
+                .clone()
+                .map(|pin| (self.chosen.0.clone(), pin)),
+        );
+        let pinned = Pin::all(state);
+        used.retain(|name, pin| pinned.get(name).is_none_or(|old| old.hash != pin.hash));
+        outcome
+            .changes
+            .extend(used.iter().map(|(name, pin)| pin.store(name)));
+        Ok(outcome)
     }
 
     /// Starts `program` over the state that its predecessor left.
@@ -157,8 +187,7 @@ impl Surface {
         state: &State,
         moment: Moment,
     ) -> Result<Outcome, Error> {
-        let outcome = call!(self.call_adopt(program, state, moment));
-        self.lift(outcome)
+        self.step(program, state, moment, None).await
     }
 
     /// Like [`Self::adopt`], but fails if the program shows an error that `before` does not.
@@ -192,15 +221,6 @@ impl Surface {
         moment: Moment,
         action: &Action,
     ) -> Result<Outcome, Error> {
-        let outcome = call!(self.call_handle(program, state, moment, &action.lower()));
-        self.lift(outcome)
-    }
-}
-
-fn lower(moment: Moment) -> wit::Moment {
-    wit::Moment {
-        seed: moment.seed,
-        unix_milliseconds: moment.unix_milliseconds,
-        utc_offset_seconds: moment.utc_offset_seconds,
+        self.step(program, state, moment, Some(action)).await
     }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use diorama_tree::{Action, Fault, Moment, Node, State};
 use wasmtime::component::Resource;
 
-use crate::agent::{Host, Services};
+use crate::agent::{Services, services};
 use crate::bindings::wire::Wire;
 use crate::bindings::{types, workbench};
+use crate::sandbox::Sandbox;
 use crate::{Error, Function};
 
 pub struct Trial {
@@ -55,16 +56,19 @@ impl Services {
     }
 }
 
-impl workbench::Host for Host {
+impl workbench::Host for Sandbox {
     async fn functions(&mut self) -> wasmtime::Result<Vec<Function>> {
-        Ok(self
-            .deadline
-            .paused(self.services.surface.describe())
-            .await?)
+        let Services { surface, build, .. } = services(&mut self.agent)?;
+        let own = self.deadline.paused(surface.describe(&build.state)).await?;
+        Ok([own, build.widgets.clone()].concat())
+    }
+
+    async fn tools(&mut self) -> wasmtime::Result<Vec<Function>> {
+        Ok(services(&mut self.agent)?.build.tools.clone())
     }
 
     async fn likeness(&mut self, query: String, texts: Vec<String>) -> wasmtime::Result<Vec<f32>> {
-        let likeness = Arc::clone(&self.services.build.likeness);
+        let likeness = Arc::clone(&services(&mut self.agent)?.build.likeness);
         self.blocking(move || likeness(&query, &texts)).await
     }
 
@@ -73,15 +77,19 @@ impl workbench::Host for Host {
         program: String,
     ) -> wasmtime::Result<Result<Resource<Trial>, types::Fault>> {
         Ok(
-            match self.deadline.paused(self.services.start(program)).await {
+            match self
+                .deadline
+                .paused(services(&mut self.agent)?.start(program))
+                .await
+            {
                 Ok(trial) => Ok(self.table.push(trial)?),
-                Err(error) => Err(self.services.failed(error)),
+                Err(error) => Err(services(&mut self.agent)?.failed(error)),
             },
         )
     }
 }
 
-impl workbench::HostTrial for Host {
+impl workbench::HostTrial for Sandbox {
     async fn tree(&mut self, trial: Resource<Trial>) -> wasmtime::Result<types::Tree> {
         Ok(self.table.get(&trial)?.tree.lower())
     }
@@ -93,13 +101,14 @@ impl workbench::HostTrial for Host {
     ) -> wasmtime::Result<Result<bool, types::Fault>> {
         let acted = self
             .deadline
-            .paused(self.services.act(self.table.get_mut(&trial)?, action))
+            .paused(services(&mut self.agent)?.act(self.table.get_mut(&trial)?, action))
             .await;
-        Ok(acted.map_err(|error| self.services.failed(error)))
+        let services = services(&mut self.agent)?;
+        Ok(acted.map_err(|error| services.failed(error)))
     }
 
     async fn preview(&mut self, trial: Resource<Trial>) -> wasmtime::Result<()> {
-        (self.services.build.preview)(&self.table.get(&trial)?.tree);
+        (services(&mut self.agent)?.build.preview)(&self.table.get(&trial)?.tree);
         Ok(())
     }
 

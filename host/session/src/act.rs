@@ -6,11 +6,12 @@
 
 use std::sync::Arc;
 
+use diorama_plugins::Event;
 use diorama_state::{Author, Cause, Kind, Step};
 use diorama_tree::{Fault, Node, Role, State, Value};
 
 use crate::summary::summary;
-use crate::world::{after, handler, surface};
+use crate::world::{after, handler};
 use crate::{Error, FileError, World, files};
 
 /// Marks the inputs of one drag or one run of typing, which make one undo step.
@@ -30,6 +31,8 @@ pub struct Input {
     /// A value or the text of one, or `None` to click. For a file input, the text is a path.
     pub value: Option<Value>,
     pub gesture: Option<Gesture>,
+    /// Whether a plugin's command asked for it, and not the user.
+    pub is_by_plugin: bool,
 }
 
 impl Input {
@@ -38,6 +41,7 @@ impl Input {
             target: target.to_owned(),
             value: None,
             gesture: None,
+            is_by_plugin: false,
         }
     }
 
@@ -64,6 +68,8 @@ pub(crate) struct Staged {
     pub step: Step,
     pub state: State,
     pub tree: Arc<Node>,
+    /// What observers are told once it is saved.
+    details: Option<Value>,
 }
 
 impl Staged {
@@ -90,27 +96,57 @@ impl World {
 
     /// Runs an action without saving it. If it fails, the world is as before.
     pub async fn stage(&mut self, input: Input) -> Result<(), Error> {
+        self.stage_as(input, true).await
+    }
+
+    /// Only a new input goes through the interceptors. One that runs again has been through them.
+    async fn stage_as(&mut self, input: Input, is_new: bool) -> Result<(), Error> {
         let replaced = self.staged.pop_if(|last| input.replaces(&last.inputs[0]));
-        let result = self.run(input).await;
+        let result = self.run(input, is_new).await;
         self.staged.extend(replaced.filter(|_| result.is_err()));
         result
     }
 
-    async fn run(&mut self, input: Input) -> Result<(), Error> {
+    async fn run(&mut self, input: Input, is_new: bool) -> Result<(), Error> {
         let tree = self.tree().await?;
         let control = tree.control(&input.target, input.value.is_none())?;
+        // The value of a file input is a path, which the host would read.
+        let is_users_own = control.is(Role::FileInput) || control.is(Role::PasswordInput);
+        if is_users_own && input.is_by_plugin {
+            return Err(Error::NotForPlugins(control.name().to_owned()));
+        }
         let (value, file) = files::for_input(control, input.value.clone())?;
-        let action = control.action(value.as_ref())?;
+        let mut action = control.action(value.as_ref())?;
         if control.is(Role::PasswordInput) {
             self.secrets
                 .set(&control.id, action.value.unwrap_or_default().to_string());
             return self.redraw().await;
         }
+        let mut details = (!control.is(Role::Timer)).then(|| {
+            let shown = self
+                .secrets
+                .hide_in_action(action.clone(), &self.point.program);
+            Value::record([
+                ("world", tree.label.as_str().into()),
+                ("target", shown.target.0.into()),
+                ("role", control.role_name.as_str().into()),
+                ("label", control.label.as_str().into()),
+                ("value", shown.value.into()),
+            ])
+        });
+        if let Some(details) = details.as_mut().filter(|_| is_new)
+            && let Some(value) = self.host.intercept(Event::ACTION, details).await?
+        {
+            action = match is_users_own {
+                true => return Err(Error::NotForPlugins(control.name().to_owned())),
+                false => control.action(action.value.and(Some(&value)))?,
+            };
+        }
         let is_event = control.is(Role::Timer) || control.is(Role::Canvas);
         let mut moment = after(self.moment());
         moment.seed = moment.seed.wrapping_add(self.idle_events);
         let mut state = self.state().clone();
-        let surface = surface(&mut self.surface, &self.host)?;
+        let surface = &mut self.surface;
         let failed = |fault| Error::ActionFailed {
             control: control.name().to_owned(),
             fault,
@@ -135,7 +171,7 @@ impl World {
             .hide_in_action(action.clone(), &self.point.program);
         let handler = handler(surface);
 
-        let is_repeatable = self.secrets.is_empty();
+        let is_repeatable = self.secrets.is_empty() && outcome.is_repeatable;
         let secrets = self
             .secrets
             .after(&mut outcome.changes, &self.point.program)
@@ -165,6 +201,9 @@ impl World {
         );
         step.continues = input.gesture.is_some() && input.gesture == last_gesture;
         step.is_repeatable = is_repeatable;
+        if input.is_by_plugin {
+            step.author = Author::Plugin;
+        }
         if control.is(Role::Timer) {
             (step.author, step.cause, step.is_repeatable) =
                 (Author::Plugin, Cause::Other(Kind::Tick), false);
@@ -184,6 +223,7 @@ impl World {
             step,
             state,
             tree,
+            details,
         })
     }
 
@@ -226,7 +266,9 @@ impl World {
                         let is_tick = staged.is_tick();
                         let is_stale = is_tick && self.head.event != self.head.tip;
                         for input in staged.inputs.into_iter().filter(|_| !is_stale) {
-                            if let (Err(error), false) = (self.stage(input).await, is_tick) {
+                            if let (Err(error), false) =
+                                (self.stage_as(input, false).await, is_tick)
+                            {
                                 self.staged.clear();
                                 return Err(error);
                             }
@@ -238,8 +280,16 @@ impl World {
                     if let Some(own) = self.staged.iter().rfind(|it| !it.is_tick()) {
                         self.saved_gesture = own.inputs[0].gesture;
                     }
+                    let saved: Vec<_> = self
+                        .staged
+                        .iter_mut()
+                        .filter_map(|it| it.details.take())
+                        .collect();
                     if let Some(last) = std::mem::take(&mut self.staged).pop() {
                         self.arrive(head, last.state, last.tree)?;
+                    }
+                    for details in &saved {
+                        self.host.observe(Event::ACTION, details).await;
                     }
                 }
             }

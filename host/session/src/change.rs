@@ -7,7 +7,7 @@ use diorama_state::{Cause, EventId, Kind, Point, Step};
 use diorama_tree::{Change, Node, Operation, Slot, State, Value, style};
 
 use crate::files::{self, File};
-use crate::world::{after, handler, surface};
+use crate::world::{after, handler};
 use crate::{Error, FileError, Gesture, World};
 
 /// A world's values at some point, as its program sees them.
@@ -114,7 +114,8 @@ impl World {
                 ..self.point.clone()
             },
         };
-        let variables = surface(&mut self.surface, &self.host)?
+        let variables = self
+            .surface
             .variables(&point.program, &point.state, point.event.moment)
             .await;
         // A program that does not run must not stand between the user and the data.
@@ -139,14 +140,12 @@ impl World {
             let mut changes = from_stored(&self.point.state, &values, changes);
             let mut state = self.point.state.clone();
             state.apply(&changes).map_err(Error::BadProgram)?;
-            let (surface, moment) = (
-                surface(&mut self.surface, &self.host)?,
-                after(self.point.event.moment),
-            );
+            let (surface, moment) = (&mut self.surface, after(self.point.event.moment));
             let adopted = surface.adopt(&self.point.program, &state, moment).await;
             let outcome = adopted.unwrap_or_else(|error| Outcome {
                 changes: Vec::new(),
                 tree: Node::failed_world(&error.into_fault()),
+                is_repeatable: false,
             });
             state.apply(&outcome.changes).map_err(Error::BadProgram)?;
             changes.extend(outcome.changes);

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use diorama_plugins::Event;
+use diorama_runtime::Surface;
 use diorama_state::Log;
 use diorama_tree::{Node, State};
 
@@ -27,6 +29,17 @@ impl World {
     pub async fn create_over(
         host: &Arc<Host>,
         path: Option<&Path>,
+        origin: Origin,
+        data: Option<(&Dataset, Option<&str>)>,
+    ) -> Result<Self, Error> {
+        Self::create_on(host, path, Surface::DEFAULT, origin, data).await
+    }
+
+    /// Like [`Self::create_over`], for a program that the surface plugin of this name runs.
+    pub async fn create_on(
+        host: &Arc<Host>,
+        path: Option<&Path>,
+        surface: &str,
         origin: Origin,
         data: Option<(&Dataset, Option<&str>)>,
     ) -> Result<Self, Error> {
@@ -57,8 +70,12 @@ impl World {
                 Candidate::by_model(&words, commission.build(host).await?)?
             }
         };
-        let mut surface = host.surface()?;
-        let mut state = State::default();
+        let candidate = candidate.intercepted(host).await?;
+        let choice =
+            Vec::from_iter((surface != Surface::DEFAULT).then(|| Surface::choice(surface)));
+        let (mut surface, mut state) = (host.surface(), State::default());
+        state.apply(&choice).map_err(Error::BadProgram)?;
+        surface.select(&state)?;
         let mut imported = Vec::new();
         if let Some((data, name)) = data {
             let variables = surface.variables(&candidate.source, &state, moment).await;
@@ -81,15 +98,16 @@ impl World {
         let (mut step, state, tree) = candidate
             .check(&mut surface, state, moment, &Node::default())
             .await?;
-        step.is_repeatable = imported.is_empty();
-        step.changes.splice(..0, imported);
+        step.is_repeatable &= imported.is_empty();
+        step.changes.splice(..0, choice.into_iter().chain(imported));
         let path = path.map_or_else(
             || host.home.free_path(&tree.label),
             |path| Ok(path.to_owned()),
         )?;
         Log::create(&path, &step, &state)?;
+        host.observe(Event::PROGRAM, &candidate.details()).await;
         let mut world = Self::open(host, &path)?;
-        (world.surface, world.notes) = (Some(surface), candidate.notes);
+        (world.surface, world.notes) = (surface, candidate.notes);
         Ok(world)
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use diorama_plugins::Event;
 use diorama_state::{Author, Move};
 use diorama_tree::{Change, Node, Operation, State};
 
 use crate::origin::{Candidate, request_about};
-use crate::world::{after, surface};
+use crate::world::after;
 use crate::writing::Commission;
 use crate::{Error, FileError, Gesture, Origin, World, count};
 
@@ -34,11 +35,7 @@ impl World {
                 about,
             } => {
                 // A name that is not in the program comes from the data.
-                let sees_data = self
-                    .host
-                    .choices()?
-                    .server(&model)
-                    .is_none_or(|it| it.sees_data);
+                let sees_data = self.host.sees_data(&model)?;
                 let may_tell = |name: &str| sees_data || self.program().contains(name);
                 let words =
                     about.map_or(words.clone(), |node| request_about(&node, &words, may_tell));
@@ -49,7 +46,8 @@ impl World {
                 self.commission(commission).await?
             }
         };
-        self.adopt(candidate, gesture).await
+        self.adopt(candidate.intercepted(&self.host).await?, gesture)
+            .await
     }
 
     /// Has the model write. If nothing comes of that, the log still keeps what it saw and wrote.
@@ -94,7 +92,7 @@ impl World {
                 .as_ref()
                 .map_or(&self.point.state, |(.., state)| state)
                 .clone();
-            let surface = surface(&mut self.surface, &self.host)?;
+            let surface = &mut self.surface;
             let (mut step, mut state, mut tree) = match candidate
                 .check(surface, start.clone(), moment, &before)
                 .await
@@ -130,6 +128,9 @@ impl World {
                 Err(FileError::Conflict) => self.move_to(self.log.head()?)?,
                 appended => {
                     let head = appended?;
+                    self.host
+                        .observe(Event::PROGRAM, &candidate.details())
+                        .await;
                     self.point.program = candidate.source;
                     self.revision = gesture.map(|gesture| (gesture, head.event, start));
                     let tree = self.dressed(tree, &state)?;

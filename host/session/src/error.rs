@@ -15,6 +15,18 @@ pub enum Error {
     #[error(transparent)]
     Plugin(#[from] diorama_runtime::Error),
     #[error(transparent)]
+    Plugins(#[from] diorama_plugins::Error),
+    #[error(transparent)]
+    Grants(#[from] diorama_grants::Error),
+    #[error("only the user may give `{0}` its value, and a plugin tried to")]
+    NotForPlugins(String),
+    #[error("the world does not run on the installed version, and stays on its own: {0}")]
+    BadUpgrade(Fault),
+    #[error(
+        "the builder writes Python, and this world is drawn by the plugin `{0}`; give it a program with `--program`"
+    )]
+    NotScripted(String),
+    #[error(transparent)]
     Model(#[from] diorama_inference::Error),
     #[error(transparent)]
     Refused(#[from] Refusal),

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use diorama_data::text_of;
 use diorama_state::{Log, hash};
 use diorama_tree::{Node, Refusal, Role, Value};
 
@@ -59,12 +60,6 @@ pub fn read(path: &Path) -> Result<(Value, File), Error> {
         ("text", text.into()),
     ]);
     Ok((record, content.into()))
-}
-
-/// Text, however the editor that saved it marks encodings and line ends.
-pub fn text_of(bytes: &[u8]) -> Option<String> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    (!is_malformed && !text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The value for a control, with the file that it names if that is a file input.

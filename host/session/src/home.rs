@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use diorama_plugins::Layers;
+
 use crate::{Error, read_program};
 
 /// Characters of a title that go into a file's name.
@@ -11,25 +13,35 @@ const NAME_LENGTH: usize = 40;
 
 #[derive(Clone, Debug)]
 pub struct Home {
-    /// Models, ONNX Runtime, and worlds that were given no path.
+    /// Models, plugins, grants, ONNX Runtime, and worlds that were given no path.
     pub data: PathBuf,
     /// Compiled components. It may be deleted at any time.
     pub cache: PathBuf,
+    pub layers: Layers,
 }
 
 impl Home {
-    /// `DIORAMA_HOME`, or else the system's usual folders.
+    /// `DIORAMA_HOME`, or else the system's usual folders. `DIORAMA_CACHE` moves the cache alone.
     pub fn from_environment() -> Result<Self, Error> {
-        if let Some(folder) = std::env::var_os("DIORAMA_HOME").filter(|it| !it.is_empty()) {
-            return Ok(Self::at(
-                std::path::absolute(&folder).map_err(Error::io(&folder))?,
-            ));
-        }
-        let folders = directories::ProjectDirs::from("", "", "diorama").ok_or(Error::NoHome)?;
-        Ok(Self {
-            data: folders.data_local_dir().to_owned(),
-            cache: folders.cache_dir().to_owned(),
-        })
+        let folder = |name| {
+            let named = std::env::var_os(name).filter(|it| !it.is_empty());
+            named
+                .map(|it| std::path::absolute(&it).map_err(Error::io(&it)))
+                .transpose()
+        };
+        let mut home = match folder("DIORAMA_HOME")? {
+            Some(folder) => Self::at(folder),
+            None => {
+                let folders =
+                    directories::ProjectDirs::from("", "", "diorama").ok_or(Error::NoHome)?;
+                Self {
+                    cache: folders.cache_dir().to_owned(),
+                    ..Self::at(folders.data_local_dir().to_owned())
+                }
+            }
+        };
+        home.cache = folder("DIORAMA_CACHE")?.unwrap_or(home.cache);
+        Ok(home)
     }
 
     /// A home with everything under one folder.
@@ -37,6 +49,7 @@ impl Home {
         Self {
             cache: folder.join("cache"),
             data: folder,
+            layers: Layers::default(),
         }
     }
 

@@ -1,14 +1,15 @@
 //! What all worlds in a process share: the runtime, the plugins and the models.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use diorama_inference::{Embedder, Hub, Installed, Library, Model, Monitor, Progress, Store};
-use diorama_runtime::{FirstParty, Function, Plugin, Runtime, Surface};
+use diorama_plugins::Plugins;
+use diorama_runtime::Line;
 use diorama_tree::Node;
 use parking_lot::Mutex;
 
+use crate::graphs::OnnxGraphs;
 use crate::inference::Watch;
 use crate::{Error, Home};
 
@@ -18,6 +19,10 @@ pub trait Observer: Send + Sync {
 
     /// The interface of a program that a model is still writing.
     fn preview(&self, tree: &Node);
+
+    /// From an outside plugin of this name or, with no name, of the configuration. Only the observer
+    /// that a host was made with hears these.
+    fn plugin_said(&self, _name: &str, _line: &Line) {}
 }
 
 /// An observer for work that nobody watches.
@@ -36,11 +41,10 @@ pub struct Host {
 }
 
 pub(crate) struct Shared {
-    runtime: Runtime,
-    plugins: Mutex<HashMap<&'static str, Plugin>>,
+    pub(crate) plugins: Plugins,
     pub(crate) store: Store,
     embedder: Mutex<Option<Embedder>>,
-    library: Library,
+    library: Arc<Library>,
     /// Builds take turns. Two at once would each throw away the other's key-value cache at every token.
     pub(crate) building: tokio::sync::Mutex<()>,
     /// Only one model is in memory at a time.
@@ -49,11 +53,22 @@ pub(crate) struct Shared {
 
 impl Host {
     pub fn new(home: Home, observer: Arc<dyn Observer>) -> Result<Arc<Self>, Error> {
+        let (library, listener) = (Arc::new(Library::new(&home.data)), Arc::clone(&observer));
+        let graphs = OnnxGraphs {
+            library: Arc::clone(&library),
+            watch: Watch::new(&observer),
+        };
+        let listener = Arc::new(move |name: &str, line: &Line| listener.plugin_said(name, line));
         let shared = Arc::new(Shared {
-            runtime: Runtime::new(home.cache.join("components"))?,
-            plugins: Mutex::default(),
+            plugins: Plugins::new(
+                &home.data,
+                &home.cache,
+                home.layers.clone(),
+                Arc::new(graphs),
+                listener,
+            )?,
             store: Store::new(home.data.join("models"), Hub::from_environment()),
-            library: Library::new(&home.data),
+            library,
             building: tokio::sync::Mutex::default(),
             loaded: Mutex::default(),
             embedder: Mutex::default(),
@@ -74,30 +89,6 @@ impl Host {
         })
     }
 
-    /// Blocks for some seconds the first time that a version of the component is used.
-    pub(crate) fn plugin(&self, built_in: FirstParty) -> Result<Plugin, Error> {
-        let mut plugins = self.shared.plugins.lock();
-        if let Some(plugin) = plugins.get(built_in.name) {
-            return Ok(plugin.clone());
-        }
-        let compiling = || {
-            self.observer
-                .progress(Progress::stage("Preparing for first use"))
-        };
-        let plugin = self.shared.runtime.first_party(built_in, compiling)?;
-        plugins.insert(built_in.name, plugin.clone());
-        Ok(plugin)
-    }
-
-    pub(crate) fn surface(&self) -> Result<Surface, Error> {
-        Ok(Surface::new(self.plugin(FirstParty::SCRIPT)?)?)
-    }
-
-    /// The functions that world programs may call.
-    pub async fn functions(&self) -> Result<Vec<Function>, Error> {
-        Ok(self.surface()?.describe().await?)
-    }
-
     pub fn models(&self) -> Vec<Installed> {
         self.shared.store.list()
     }
@@ -112,9 +103,14 @@ impl Host {
         Ok(installed)
     }
 
+    /// Where ONNX Runtime is, if it has been fetched or installed.
+    pub fn inference_library(&self) -> Option<PathBuf> {
+        self.shared.library.find()
+    }
+
     /// Where ONNX Runtime is, once it is shown to load; `None` if it has yet to be fetched.
     pub fn check_inference_library(&self) -> Result<Option<PathBuf>, Error> {
-        let Some(path) = self.shared.library.find() else {
+        let Some(path) = self.inference_library() else {
             return Ok(None);
         };
         self.shared.library.load(&Watch::new(&self.observer))?;

@@ -1,15 +1,17 @@
 //! The model that the user chose, and the servers that they added.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use diorama_grants::{Grant, Thing};
 use diorama_inference::default_model;
+use diorama_runtime::write_whole;
 use serde::{Deserialize, Serialize};
 use ureq::http::Uri;
 
 use crate::inference::Watch;
-use crate::writing::backend;
+use crate::writing::{LOCAL, REMOTE, backend};
 use crate::{Error, Host, read_program};
 
 /// A question whose answer shows whether a model goes on from a reply that is begun for it.
@@ -155,26 +157,47 @@ impl Host {
     fn change_choices(&self, change: impl FnOnce(&mut Choices)) -> Result<(), Error> {
         let mut choices = self.choices()?;
         change(&mut choices);
-        let write = || {
-            std::fs::create_dir_all(&self.home.data)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.home.data)?;
-            file.write_all(
-                toml::to_string(&choices)
-                    .map_err(io::Error::other)?
-                    .as_bytes(),
-            )?;
-            file.as_file().sync_all()?;
-            file.persist(self.choices_file())?;
-            Ok(())
+        let text = toml::to_string(&choices).map_err(io::Error::other);
+        let written = text.and_then(|text| write_whole(&self.choices_file(), text.as_bytes()));
+        written.map(drop).map_err(Error::io(self.choices_file()))
+    }
+
+    /// The names of the installed plugins that bring a model of their own.
+    pub fn model_plugins(&self) -> Vec<String> {
+        let mounted = self.plugins().mounted();
+        let models = mounted
+            .active()
+            .map(|it| &it.plugin)
+            .filter(|it| it.shape().is("model"));
+        models
+            .map(|it| it.name().to_owned())
+            .filter(|name| name != LOCAL && name != REMOTE)
+            .collect()
+    }
+
+    /// Whether a world's data may reach a model. It may if it would stay on this machine.
+    pub(crate) fn sees_data(&self, model: &str) -> Result<bool, Error> {
+        if let Some(server) = self.choices()?.server(model) {
+            return Ok(server.sees_data);
+        }
+        let mounted = self.plugins().mounted();
+        let plugin = mounted.entry(model).or(mounted.entry(LOCAL));
+        let Some(plugin) = plugin.filter(|it| it.active().is_some() && !it.row.shares_data) else {
+            return Ok(true);
         };
-        write().map_err(Error::io(self.choices_file()))
+        let is_way_out = |grant: &Grant| {
+            Some(grant.digest.as_str()) == plugin.hash() && matches!(grant.thing, Thing::Net(_))
+        };
+        Ok(!self.plugins().ledger().grants()?.iter().any(is_way_out))
     }
 
     /// Makes a model the one that is used when none is named.
     pub fn choose_model(&self, name: &str) -> Result<(), Error> {
         let name = match self.choices()?.server(name) {
             Some(server) => server.name,
-            None if name == default_model() => name.to_owned(),
+            None if name == default_model() || self.model_plugins().iter().any(|it| it == name) => {
+                name.to_owned()
+            }
             None => {
                 self.shared
                     .store

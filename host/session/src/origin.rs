@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use diorama_plugins::Event;
 use diorama_runtime::{Built, Surface};
 use diorama_state::{Author, Cause, EventId, Step};
-use diorama_tree::{Moment, Node, State};
+use diorama_tree::{Moment, Node, State, Value};
 
 use crate::world::handler;
-use crate::{Error, Gesture, files};
+use crate::{Error, Gesture, Host};
 
 /// Where a program comes from.
 #[derive(Clone, Debug)]
@@ -32,7 +33,7 @@ pub enum Origin {
 /// Reads a program from a file, however the editor that saved it marks encodings and line ends.
 pub fn read_program(path: &Path) -> Result<String, Error> {
     let bytes = std::fs::read(path).map_err(Error::io(path))?;
-    files::text_of(&bytes).ok_or_else(|| Error::NotText(path.to_owned()))
+    diorama_data::text_of(&bytes).ok_or_else(|| Error::NotText(path.to_owned()))
 }
 
 /// A request that says which part of the interface it means, by name if `may_tell` allows that.
@@ -85,6 +86,19 @@ impl Candidate {
         })
     }
 
+    /// Lets plugins' hooks change or refuse it.
+    pub async fn intercepted(mut self, host: &Host) -> Result<Self, Error> {
+        if let Some(source) = host.intercept(Event::PROGRAM, &mut self.details()).await? {
+            self.source = source.to_string();
+        }
+        Ok(self)
+    }
+
+    /// As hooks see it.
+    pub fn details(&self) -> Value {
+        Event::PROGRAM.with(self.source.as_str())
+    }
+
     /// Runs the program over `state`. `before` is the tree that the world shows now.
     pub async fn check(
         &self,
@@ -102,6 +116,7 @@ impl Candidate {
         };
         let step = Step {
             author: self.author,
+            is_repeatable: outcome.is_repeatable,
             ..Step::by_user(
                 self.summary.clone(),
                 cause,

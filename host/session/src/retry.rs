@@ -3,7 +3,7 @@
 use diorama_state::{Author, Event, Move};
 use diorama_tree::Value;
 
-use crate::world::{after, surface};
+use crate::world::after;
 use crate::writing::Commission;
 use crate::{Error, World};
 
@@ -20,11 +20,15 @@ impl World {
         self.refresh().await?;
         let (asked, rows) = self.last_request()?;
         let commission = self.again(&asked, &rows, model).await?;
-        let candidate = self.commission(commission).await?;
+        let candidate = self
+            .commission(commission)
+            .await?
+            .intercepted(&self.host)
+            .await?;
         let base = self.log.point(asked.parent.unwrap_or(asked.id))?;
         let before = self.tree_at(base.event.id).await?;
         // No branch is made for a program that would not be saved on it.
-        let surface = surface(&mut self.surface, &self.host)?;
+        let surface = &mut self.surface;
         candidate
             .check(surface, base.state, after(base.event.moment), &before)
             .await?;

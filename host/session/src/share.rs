@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use diorama_runtime::Pin;
 use diorama_state::{Cause, EventId, Log, Point, Step};
 use diorama_tree::{Node, Role, Slot, State, Value, style};
 
-use crate::world::{handler, now, surface};
+use crate::world::{handler, now};
 use crate::{Error, World};
 
 /// Where a surface keeps the pages that the user has gone to.
@@ -77,11 +78,15 @@ impl World {
         } = self.point_at(step)?;
         let shown: HashSet<_> = pages
             .iter()
-            .flat_map(|(_, tree)| tree.controls())
+            // A widget's state is stored like the value of an input.
+            .flat_map(|(_, tree)| {
+                tree.controls()
+                    .chain(tree.walk().filter(|it| it.role().is_none()))
+            })
             .map(|it| it.id.0.as_str())
             .collect();
         state.0.retain(|name, _| match name.split_once('/') {
-            _ if name == style::SLOT => true,
+            _ if name == style::SLOT || Pin::is_slot(name) => true,
             Some((kind, id)) => with_data && kind == "input" && shown.contains(id),
             None => with_data && values.is_named(name),
         });
@@ -97,12 +102,9 @@ impl World {
             });
         }
 
-        let (surface, moment) = (
-            surface(&mut self.surface, &self.host)?,
-            now(fastrand::u64(..)),
-        );
-        let handler = handler(surface);
+        let (surface, moment) = (&mut self.surface, now(fastrand::u64(..)));
         let outcome = surface.adopt(&program, &state, moment).await?;
+        let handler = handler(surface);
         state.apply(&outcome.changes).map_err(Error::BadProgram)?;
         let changes = State::default().changes_to(&state);
         // The copy starts its row ids anew, as it will when it is read.

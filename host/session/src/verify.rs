@@ -1,6 +1,10 @@
 //! Replays a world's log and compares it with what was stored.
 
-use crate::world::{handler, surface};
+use std::borrow::Cow;
+
+use diorama_runtime::{Pin, Surfaces};
+
+use crate::world::handler;
 use crate::{Error, World};
 
 /// The steps of a log that verified.
@@ -8,7 +12,7 @@ use crate::{Error, World};
 pub struct Verdict {
     /// Run again, with the same changes.
     pub replayed: usize,
-    /// Handled by a component that this build does not have: only their stored changes were checked.
+    /// Handled by a component that is not here: only their stored changes were checked.
     pub not_replayed: usize,
     /// Imports, merged ticks and the like, whose stored changes are all there is to check.
     pub unrepeatable: usize,
@@ -16,8 +20,7 @@ pub struct Verdict {
 
 impl World {
     pub async fn verify(&mut self) -> Result<Verdict, Error> {
-        let surface = surface(&mut self.surface, &self.host)?;
-        let ours = handler(surface);
+        let surface = &mut self.surface;
         let mut verdict = Verdict::default();
         let mut replay = self.log.replay()?;
         while let Some((event, before, stored)) = replay.next_step(&self.log)? {
@@ -25,7 +28,24 @@ impl World {
                 verdict.unrepeatable += 1;
                 continue;
             }
-            if event.handler.as_ref() != Some(&ours) {
+            // The step runs with the plugins that it recorded, or not at all.
+            let (pins, stored): (Vec<_>, Vec<_>) = stored
+                .iter()
+                .cloned()
+                .partition(|it| Pin::is_slot(&it.name));
+            let mut before = Cow::Borrowed(before);
+            if !pins.is_empty() {
+                before.to_mut().apply(&pins).map_err(Error::BadProgram)?;
+            }
+            let before = &*before;
+            let is_here = |(name, pin): (&String, &Pin)| {
+                self.host
+                    .find(name, Some(pin))
+                    .is_ok_and(|(plugin, _)| plugin.hash() == pin.hash)
+            };
+            let has_plugins =
+                Pin::all(before).iter().all(is_here) && surface.select(before).is_ok();
+            if !has_plugins || event.handler != Some(handler(surface)) {
                 verdict.not_replayed += 1;
                 continue;
             }

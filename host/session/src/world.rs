@@ -32,7 +32,7 @@ pub struct World {
     pub(crate) revision: Option<(Gesture, EventId, State)>,
     pub(crate) secrets: Secrets,
     pub(crate) files: Files,
-    pub(crate) surface: Option<Surface>,
+    pub(crate) surface: Surface,
     path: PathBuf,
 }
 
@@ -54,7 +54,7 @@ impl World {
             revision: None,
             secrets: Secrets::default(),
             files: Files::default(),
-            surface: None,
+            surface: host.surface(),
             path: path.to_owned(),
         })
     }
@@ -141,7 +141,8 @@ impl World {
         point: &Point,
         moment: Moment,
     ) -> Result<Arc<Node>, Error> {
-        let drawn = surface(&mut self.surface, &self.host)?
+        let drawn = self
+            .surface
             .render(&point.program, &point.state, moment)
             .await;
         self.dressed(
@@ -215,21 +216,12 @@ impl World {
     }
 }
 
-/// The world's surface, loaded on first use. It borrows one field, so that the others stay free.
-pub(crate) fn surface<'a>(
-    slot: &'a mut Option<Surface>,
-    host: &Host,
-) -> Result<&'a mut Surface, Error> {
-    match slot {
-        Some(surface) => Ok(surface),
-        None => Ok(slot.insert(host.surface()?)),
-    }
-}
-
+/// The component that the surface last used.
 pub(crate) fn handler(surface: &Surface) -> Handler {
+    let (name, hash) = surface.last();
     Handler {
-        name: surface.plugin().name.clone(),
-        hash: surface.plugin().hash.clone(),
+        name: name.to_owned(),
+        hash: hash.to_owned(),
     }
 }
 

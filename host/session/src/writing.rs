@@ -2,14 +2,21 @@
 
 use std::sync::Arc;
 
-use diorama_runtime::{Backend, Build, Built, FirstParty, Plugin, Sample, Task};
+use diorama_plugins::Event;
+use diorama_runtime::{Backend, Build, Built, Pin, Plugin, Sample, Surface, Task};
 use diorama_state::Point;
 use diorama_tree::{Moment, Node, Slot, State, Value};
 
 use crate::inference::{ChosenModel, Watch};
+use crate::offers::Offers;
 use crate::remote::Remote;
 use crate::world::now;
 use crate::{Error, Host, Server, Unobserved, World};
+
+/// The rows of the configuration that write: the agent, and the plugins for a model here and on a server.
+const BUILDER: &str = "builder";
+pub(crate) const LOCAL: &str = "local";
+pub(crate) const REMOTE: &str = "openai-compatible";
 
 /// The rows of a file on which a model's program is tried while it is being written.
 const TRIAL_ROWS: usize = 200;
@@ -45,7 +52,19 @@ impl Commission<'_> {
         let _turn = host.shared.building.lock().await;
         let watch = Watch::new(&host.observer);
         let _cancel = watch.cancel_on_drop();
-        Ok(self.assemble(host, &watch)?.run().await?)
+        let (this, details) = self.intercepted(host).await?;
+        let built = this.assemble(host, &watch).await?.run().await?;
+        host.observe(Event::REQUEST, &details).await;
+        Ok(built)
+    }
+
+    /// As the hooks leave it, and as they see it.
+    async fn intercepted(mut self, host: &Host) -> Result<(Self, Value), Error> {
+        let mut details = Event::REQUEST.with(self.words.as_str());
+        if let Some(words) = host.intercept(Event::REQUEST, &mut details).await? {
+            self.words = words.to_string();
+        }
+        Ok((self, details))
     }
 
     /// The messages that would go to the model's server, which is not reached. `None` for a model
@@ -58,8 +77,13 @@ impl Commission<'_> {
         let _cancel = watch.cancel_on_drop();
         let remote = Arc::new(Remote::held_back(server, watch.clone()));
         let build = Build {
-            backend: Backend::Remote(remote.clone()),
-            ..self.assemble(host, &watch)?
+            backend: Some(Backend::Remote(remote.clone())),
+            ..self
+                .intercepted(host)
+                .await?
+                .0
+                .assemble(host, &watch)
+                .await?
         };
         let failure = build.run().await?.written.err();
         match remote.held_messages() {
@@ -68,17 +92,23 @@ impl Commission<'_> {
         }
     }
 
-    fn assemble(self, host: &Arc<Host>, watch: &Watch) -> Result<Build, Error> {
+    async fn assemble(self, host: &Arc<Host>, watch: &Watch) -> Result<Build, Error> {
         let server = host.choices()?.server(&self.model);
         // Samples and the errors of trials both reach the model. Without the grant, the builder is
         // given no data in the first place.
-        let sees_data = server.as_ref().is_none_or(|server| server.sees_data);
+        let sees_data = host.sees_data(&self.model)?;
+        let agent = host.plugin(BUILDER)?;
         let (mut state, mut tree, mut program, mut data) =
             (State::default(), Node::default(), None, None);
         if let Some((point, shown)) = self.world {
-            program = Some(point.program);
-            if sees_data {
-                (state, tree) = (point.state, (*shown).clone());
+            let surface = Surface::name_in(&point.state);
+            if surface != Surface::DEFAULT && agent.setup.is_built_in {
+                return Err(Error::NotScripted(surface.to_owned()));
+            }
+            (program, state) = (Some(point.program), point.state);
+            match sees_data {
+                true => tree = (*shown).clone(),
+                false => state.0.retain(|name, _| Pin::is_slot(name)),
             }
         }
         if let Some((name, all)) = self.data {
@@ -94,6 +124,7 @@ impl Commission<'_> {
             state.0.insert(name, Slot::of(Value::List(rows)));
         }
         let (model, backend) = backend(host, &self.model, server, watch)?;
+        let offers = Offers::of(host).await;
         let (observer, comparing, watch) =
             (Arc::clone(&host.observer), Arc::clone(host), watch.clone());
         Ok(Build {
@@ -102,11 +133,13 @@ impl Commission<'_> {
                 program,
                 data,
                 model: self.model,
-                skills: host.home.skills()?,
+                skills: [host.home.skills()?, offers.skills].concat(),
                 refused: self.refused,
             },
-            agent: host.plugin(FirstParty::BUILDER)?,
-            surface: host.plugin(FirstParty::SCRIPT)?,
+            agent,
+            surfaces: Arc::<Host>::clone(host),
+            widgets: offers.widgets,
+            tools: offers.tools,
             // Offline and without that model, the builder does without chosen examples.
             likeness: Arc::new(move |query, texts| {
                 comparing.likeness(query, texts, &watch).unwrap_or_default()
@@ -127,23 +160,21 @@ pub(crate) fn backend(
     name: &str,
     server: Option<Server>,
     watch: &Watch,
-) -> Result<(Plugin, Backend), Error> {
+) -> Result<(Plugin, Option<Backend>), Error> {
     let watch = watch.clone();
     Ok(match server {
         Some(server) => (
-            host.plugin(FirstParty::OPENAI_COMPATIBLE)?,
-            Backend::Remote(Arc::new(Remote::new(server, watch))),
+            host.plugin(REMOTE)?,
+            Some(Backend::Remote(Arc::new(Remote::new(server, watch)))),
         ),
+        None if host.plugins().mounted().entry(name).is_some() => (host.plugin(name)?, None),
         None => {
             let chosen = ChosenModel {
                 host: Arc::clone(host),
                 name: name.to_owned(),
                 watch,
             };
-            (
-                host.plugin(FirstParty::LOCAL)?,
-                Backend::Local(Arc::new(chosen)),
-            )
+            (host.plugin(LOCAL)?, Some(Backend::Local(Arc::new(chosen))))
         }
     })
 }
@@ -190,7 +221,7 @@ pub fn prepare(
             let _turn = host.shared.building.lock().await;
             let watch = Watch::new(&host.observer);
             let _cancel = watch.cancel_on_drop();
-            if let Ok(build) = commission.assemble(&host, &watch) {
+            if let Ok(build) = commission.assemble(&host, &watch).await {
                 let _ = build.prepare().await;
             }
         }

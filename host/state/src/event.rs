@@ -46,6 +46,8 @@ pub enum Kind {
     /// A row or a value was brought from another point.
     Bring,
     Style,
+    /// The world was moved to other versions of its plugins.
+    Upgrade,
     Undo,
     Redo,
     Restore,

@@ -11,12 +11,6 @@ use crate::{Fault, Role, Row, Value};
 /// Rows of a table, or points of a series, that [`Node::to_json`] prints.
 pub(crate) const JSON_PAGE: usize = 500;
 
-/// The deepest nesting of nodes that the host draws.
-const MAX_DEPTH: usize = 48;
-
-/// The most nodes in a tree. The rows of a table are values, and do not count.
-const MAX_NODES: usize = 100_000;
-
 /// Names a node within its tree.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct NodeId(pub String);
@@ -52,6 +46,12 @@ pub enum Content {
 }
 
 impl Node {
+    /// The deepest nesting of nodes that the host draws.
+    pub const MAX_DEPTH: usize = 48;
+
+    /// The most nodes in a tree. The rows of a table are values, and do not count.
+    pub const MAX_NODES: usize = 100_000;
+
     pub fn new(role: Role, label: impl Into<String>) -> Self {
         Self {
             role_name: role.name().to_owned(),
@@ -85,6 +85,11 @@ impl Node {
 
     pub fn with_value(mut self, value: impl Into<Value>) -> Self {
         self.value = value.into();
+        self
+    }
+
+    pub fn with_children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children);
         self
     }
 
@@ -188,9 +193,10 @@ impl Node {
 }
 
 fn check(nodes: &[(usize, Node)]) -> Result<(), Fault> {
-    if nodes.len() > MAX_NODES {
+    if nodes.len() > Node::MAX_NODES {
         return Err(Fault::new(format!(
-            "the interface has more than {MAX_NODES} elements; show long lists with a table"
+            "the interface has more than {} elements; show long lists with a table",
+            Node::MAX_NODES
         )));
     }
     let mut ids = HashSet::with_capacity(nodes.len());
@@ -203,8 +209,8 @@ fn check(nodes: &[(usize, Node)]) -> Result<(), Fault> {
             None => return refuse("comes before its parent"),
         };
         depths.push(depth);
-        if depth > MAX_DEPTH {
-            return refuse(&format!("is nested more than {MAX_DEPTH} deep"));
+        if depth > Node::MAX_DEPTH {
+            return refuse(&format!("is nested more than {} deep", Node::MAX_DEPTH));
         }
         if node.id.0.contains('=') || !ids.insert(&node.id) {
             return refuse("needs an id that is unique and has no `=`");

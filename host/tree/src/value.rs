@@ -123,6 +123,25 @@ impl Value {
         entry.map(|(_, value)| value)
     }
 
+    pub fn from_json(json: &Json) -> Self {
+        match json {
+            Json::Null => Self::None,
+            Json::Bool(flag) => Self::Bool(*flag),
+            // As a float it would lose digits.
+            Json::Number(number) if number.is_u64() && !number.is_i64() => {
+                number.to_string().into()
+            }
+            Json::Number(number) => number.as_i64().map_or(number.as_f64().into(), Self::Int),
+            Json::String(text) => text.as_str().into(),
+            Json::Array(items) => Self::List(items.iter().map(Self::from_json).collect()),
+            Json::Object(fields) => Self::record(
+                fields
+                    .iter()
+                    .map(|(name, it)| (name.as_str(), Self::from_json(it))),
+            ),
+        }
+    }
+
     /// The value as outside programs read it. Tags are dropped, and lists end after `page` items.
     pub fn to_json(&self, page: usize) -> Json {
         match self {

@@ -5,7 +5,7 @@ use diorama_sdk::agent::Task;
 use super::{Flaw, Remedy, fatal, flaw, most_like};
 use crate::listing::shown;
 use crate::python::{self, calls, input_call, is_blank, label};
-use crate::words::{allows_removal, as_label, asks, only_adds, shared, stems};
+use crate::words::{allows_removal, as_label, asks, asks_removal, only_adds, shared, stems};
 
 /// Lines by which a change may shorten a program without being asked to remove anything.
 const MAX_UNASKED_LOSS: usize = 3;
@@ -52,8 +52,9 @@ pub fn compare(task: &Task, before: &[String], lines: &[String]) -> Vec<Flaw> {
         )];
     }
     let (may_remove, program) = (allows_removal(&task.request), lines.concat());
+    let must_keep = !asks_removal(&task.request);
     let lost =
-        python::state_names(before).filter(|name| !may_remove && !python::is_state(lines, name));
+        python::state_names(before).filter(|name| must_keep && !python::is_state(lines, name));
     let mut flaws: Vec<_> = lost
         .map(|name| {
             fatal(
@@ -122,11 +123,35 @@ pub fn compare(task: &Task, before: &[String], lines: &[String]) -> Vec<Flaw> {
         keys.filter(is_lost)
             .map(|key| flaw(format!("new rows no longer get the field {key}\""), None)),
     );
+    flaws.extend(misnamed(&task.request, before, lines));
     let shrunk = code(before).len().saturating_sub(code(lines).len());
-    if shrunk > MAX_UNASKED_LOSS && !may_remove {
+    if shrunk > MAX_UNASKED_LOSS && must_keep {
         flaws.push(fatal(format!("the change left {shrunk} lines out"), None));
     }
     flaws
+}
+
+/// A flaw if a request such as "rename the add button to Keep it" led to other words than those.
+fn misnamed(request: &str, before: &[String], lines: &[String]) -> Option<Flaw> {
+    let is_renaming = request.to_lowercase().starts_with("rename ");
+    let name = request
+        .split_once(" to ")
+        .filter(|_| is_renaming)?
+        .1
+        .trim_matches([' ', '.', '"', '\'']);
+    let has_name = |line: &String| line.to_lowercase().contains(&name.to_lowercase());
+    if name.contains(" and ") || lines.iter().any(has_name) {
+        return None;
+    }
+    let (at, line) = lines
+        .iter()
+        .enumerate()
+        .find(|(_, line)| !before.contains(line))?;
+    let opening = format!("{}{name:?}", &line[..line.find('"')?]);
+    Some(flaw(
+        format!("nothing is labelled {name:?}"),
+        [Remedy::Rewrite(at, opening)],
+    ))
 }
 
 /// A flaw if the request starts "add a search box", "add a price" or "remove the price", and that
@@ -181,4 +206,41 @@ pub fn undone(task: &Task, before: &[String], lines: &[String]) -> Option<Flaw> 
         _ => return None,
     };
     Some(flaw(why, [Remedy::Patch(patch)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::python::statements;
+
+    fn is_refused(request: &str) -> bool {
+        let task = Task {
+            request: request.to_owned(),
+            program: None,
+            data: None,
+            model: String::new(),
+            skills: Vec::new(),
+            refused: Vec::new(),
+        };
+        let before = statements("rows = state([])\ntable(rows)\n");
+        let flaws = compare(&task, &before, &statements("bar_chart(\"Rows\", [1])\n"));
+        flaws.iter().any(|flaw| flaw.is_fatal)
+    }
+
+    #[test]
+    fn a_new_name_must_be_the_one_that_was_given() {
+        let [before, wrong, right] =
+            ["Add", "Keep row", "Keep it"].map(|it| statements(&format!("button(\"{it}\")\n")));
+        let request = "Rename the add button to Keep it.";
+        let remedies = misnamed(request, &before, &wrong).unwrap().remedies;
+        assert!(remedies == [Remedy::Rewrite(0, "button(\"Keep it\"".to_owned())]);
+        assert!(misnamed(request, &before, &right).is_none());
+    }
+
+    #[test]
+    fn an_everyday_word_does_not_let_a_change_drop_state() {
+        assert!(is_refused("just add a chart"));
+        assert!(is_refused("I do not see a chart, add a drop down too"));
+        assert!(!is_refused("replace the list with a chart"));
+    }
 }

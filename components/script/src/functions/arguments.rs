@@ -26,6 +26,9 @@ const SYNONYMS: &[(&str, &str)] = &[
 /// Keywords that every control takes.
 const COMMON: &[&str] = &["disabled", "required", "help"];
 
+/// The parameter of a function that takes any keyword.
+const ANY: &str = "**args";
+
 pub struct Arguments<'a> {
     bound: Vec<(&'a str, ObjectRef<'a>)>,
 }
@@ -33,7 +36,12 @@ pub struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     pub fn bind(native: &Native, given: &'a CallArgs) -> Result<Self, String> {
         let mut bound = Vec::new();
-        let mut parameters = native.parameters.iter().copied().peekable();
+        let mut parameters = native
+            .parameters
+            .iter()
+            .copied()
+            .filter(|it| *it != ANY)
+            .peekable();
         for object in given.args() {
             let rest = parameters.peek().copied().filter(|it| it.starts_with('*'));
             let name = rest
@@ -51,6 +59,7 @@ impl<'a> Arguments<'a> {
             match names.find(|name| {
                 name.starts_with('_')
                     || native.parameters.contains(name)
+                    || native.parameters.contains(&ANY)
                     || (native.function.group == CONTROLS && COMMON.contains(name))
             }) {
                 Some(name) if bound.iter().any(|(taken, _)| *taken == name) => {

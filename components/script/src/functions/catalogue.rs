@@ -3,7 +3,9 @@
 
 use diorama_sdk::tree::Role;
 
-use super::{Function, charts, choices, controls, drawing, layout, numbers, outputs, tables};
+use super::{
+    Function, charts, choices, controls, drawing, layout, numbers, outputs, tables, widget,
+};
 
 pub const STATE: &str = "State";
 pub const CONTROLS: &str = "Controls";
@@ -122,6 +124,12 @@ pub const TABLE: &[Function] = &[
         signature: "button(label, primary=None, submits=None)",
         summary: "A button. Returns `True` for the run in which it is pressed. Unless `primary` says otherwise, it is filled if it stands alone or submits a form.",
         native: Some(controls::button),
+    },
+    Function {
+        group: CONTROLS,
+        signature: "widget(name, **args)",
+        summary: "An installed plugin's widget, which keeps a state of its own. Returns its value.",
+        native: Some(widget::widget),
     },
     Function {
         group: OUTPUTS,

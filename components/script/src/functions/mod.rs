@@ -12,6 +12,7 @@ mod numbers;
 mod outputs;
 mod tables;
 mod units;
+mod widget;
 
 use std::sync::LazyLock;
 

@@ -5,7 +5,7 @@ mod report;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use diorama_sdk::tree::{Action, Change, Fault, Node, Role, RowId, TableAction, Value};
+use diorama_sdk::tree::{Action, Change, Fault, Node, NodeId, Role, RowId, TableAction, Value};
 use monty_types::ObjectRef;
 
 pub use self::report::Report;
@@ -46,6 +46,7 @@ pub struct Pass<'a> {
     selections: Vec<Value>,
     /// Each error, with the page that it is on.
     errors: Vec<(Fault, Option<usize>)>,
+    failure: Option<Fault>,
     writers: BTreeSet<u32>,
     steps: Vec<navigation::Step>,
     /// The pages that call `go` whatever the action.
@@ -74,6 +75,7 @@ impl<'a> Pass<'a> {
             input_changes: Vec::new(),
             selections: Vec::new(),
             errors: Vec::new(),
+            failure: None,
             steps: Vec::new(),
             leading_pages: Vec::new(),
             defaults: BTreeMap::new(),
@@ -198,10 +200,40 @@ impl<'a> Pass<'a> {
             .action
             .filter(|action| action.target == self.page.node(index).id);
         if action.is_some() {
-            self.acted_rows = Some(self.page.stored_rows());
-            self.acted_page = self.page.inside(Role::Page);
+            self.reach_acted();
         }
         (index, action)
+    }
+
+    fn reach_acted(&mut self) {
+        self.acted_rows = Some(self.page.stored_rows());
+        self.acted_page = self.page.inside(Role::Page);
+    }
+
+    /// The rest of the action's target and its value, if the target starts like this.
+    pub fn action_within(&mut self, start: &str) -> Option<(String, Option<Value>)> {
+        let action = self.action?;
+        let target = action.target.0.strip_prefix(start)?;
+        self.reach_acted();
+        Some((target.to_owned(), action.value.clone()))
+    }
+
+    /// Fails the action even if the program catches the exception, whose message this returns.
+    pub fn fail_action(&mut self, fault: Fault) -> String {
+        self.failure.insert(fault).message.clone()
+    }
+
+    /// Reads a widget's state, or replaces it.
+    pub fn widget_state(&mut self, id: &NodeId, set: Option<&Value>) -> Option<Value> {
+        inputs::resolve(
+            self.state,
+            id,
+            &Value::None,
+            false,
+            set,
+            &mut self.input_changes,
+        )
+        .cloned()
     }
 
     /// Draws an input whose value the program gave as `node.value`, and returns it as it is now. `fit`

@@ -28,6 +28,9 @@ pub struct Report {
 
 impl Pass<'_> {
     pub fn finish(mut self) -> Result<Report, Fault> {
+        if let Some(fault) = self.failure {
+            return Err(fault);
+        }
         if let (Some(action), None) = (self.action, &self.acted_rows) {
             return Err(vanished(action));
         }

@@ -42,6 +42,21 @@ pub async fn run(context: &Context) -> Result<()> {
             false => names.join(", "),
         }
     });
+    let mounted = host.plugins().mounted();
+    let stuck = mounted
+        .entries
+        .iter()
+        .filter_map(|it| Some(format!("{}: {}", it.row.name, it.status().1?)));
+    let plugins = match &stuck
+        .chain(mounted.config.problems.iter().cloned())
+        .collect::<Vec<_>>()[..]
+    {
+        [] => Ok(format!(
+            "{} besides the built-in ones",
+            mounted.active().count()
+        )),
+        problems => Err(anyhow!("{}", problems.join("; "))),
+    };
     let graphics = Offscreen::new().map(|adapter| adapter.describe());
 
     let checks = [
@@ -49,6 +64,7 @@ pub async fn run(context: &Context) -> Result<()> {
         ("sandbox", true, sandbox.map_err(Into::into)),
         ("ONNX Runtime", true, library.map_err(Into::into)),
         ("models", false, models.map_err(Into::into)),
+        ("plugins", false, plugins),
         ("graphics", false, graphics.map_err(Into::into)),
         (
             "display",

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Context;
+use super::{Context, one_line};
 
 pub async fn run(context: &Context) -> Result<()> {
     let functions = context.host.functions().await?;
@@ -13,10 +13,10 @@ pub async fn run(context: &Context) -> Result<()> {
             group[0].group
         ))?;
         for function in group {
-            context.print(format_args!(
+            context.print(one_line(format_args!(
                 "| `{}` | {} |",
                 function.signature, function.summary
-            ))?;
+            )))?;
         }
     }
     Ok(())

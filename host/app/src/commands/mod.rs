@@ -1,6 +1,7 @@
 //! The commands. Results go to standard output, and all else to standard error.
 
 pub mod act;
+pub mod config;
 pub mod doctor;
 pub mod export;
 pub mod functions;
@@ -9,6 +10,8 @@ pub mod import;
 pub mod model;
 pub mod navigate;
 pub mod open;
+pub mod plugin;
+pub mod secret;
 pub mod shot;
 pub mod show;
 pub mod state;
@@ -27,7 +30,7 @@ use diorama_session::{EventId, Home, Host, World};
 use diorama_tree::Node;
 
 use crate::cli::Place;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, one_line};
 
 pub struct Context {
     pub host: Arc<Host>,
@@ -35,10 +38,10 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new() -> Result<Self> {
+    pub fn new(home: Home) -> Result<Self> {
         let terminal = Arc::new(Terminal::default());
         Ok(Self {
-            host: Host::new(Home::from_environment()?, terminal.clone())?,
+            host: Host::new(home, terminal.clone())?,
             terminal,
         })
     }
@@ -78,6 +81,19 @@ impl Context {
         Ok(())
     }
 
+    /// Ends a command.
+    pub fn finish(&self, result: Result<()>) -> Result<()> {
+        self.terminal.clear();
+        self.terminal.warn_unless_in(
+            &result
+                .as_ref()
+                .err()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
+        );
+        result
+    }
+
     /// Prints a line of the result.
     fn print(&self, line: impl Display) -> Result<()> {
         self.terminal.clear();
@@ -95,13 +111,4 @@ impl Drop for Context {
     fn drop(&mut self) {
         self.terminal.clear();
     }
-}
-
-/// Text from a world, made safe to put on one line of a terminal.
-fn one_line(text: impl Display) -> String {
-    let escape = |character: char| match character.is_control() {
-        true => character.escape_default().to_string(),
-        false => character.to_string(),
-    };
-    text.to_string().chars().map(escape).collect()
 }

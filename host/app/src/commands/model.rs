@@ -85,6 +85,11 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
                 .iter()
                 .map(describe)
                 .chain(choices.servers.iter().map(describe_server))
+                .chain(
+                    host.model_plugins()
+                        .iter()
+                        .map(|name| format!("{name}  a plugin")),
+                )
                 .collect();
             lines.iter().try_for_each(|line| context.print(line))?;
             context.note(match lines.is_empty() {

@@ -8,18 +8,20 @@ use diorama_session::data::{Options, is_table_file};
 use diorama_session::{Error, Home, Log, Origin, read_program};
 use egui::ViewportBuilder;
 
+use super::Context;
 use crate::export::has_ending;
 use crate::window::{Request, Window};
 
-pub fn run(subject: Option<&str>, model: Option<String>) -> Result<()> {
+pub fn run(context: Context, subject: Option<&str>, model: Option<String>) -> Result<()> {
     let first = subject
-        .map(|subject| first_request(subject, &model))
+        .map(|subject| first_request(&context, subject, &model))
         .transpose()?;
-    window(first.into_iter().collect(), model)
+    let home = context.host.home.clone();
+    drop(context);
+    window(home, first.into_iter().collect(), model)
 }
 
-pub fn window(first: Vec<Request>, model: Option<String>) -> Result<()> {
-    let home = Home::from_environment()?;
+pub fn window(home: Home, first: Vec<Request>, model: Option<String>) -> Result<()> {
     check_display()?;
     let viewport = ViewportBuilder::default()
         .with_app_id("diorama")
@@ -42,7 +44,7 @@ pub fn window(first: Vec<Request>, model: Option<String>) -> Result<()> {
 }
 
 /// Reads the argument. What is wrong with it is said here, before any window or download.
-fn first_request(subject: &str, model: &Option<String>) -> Result<Request> {
+fn first_request(context: &Context, subject: &str, model: &Option<String>) -> Result<Request> {
     let path = Path::new(subject);
     let has_extension = |ending| has_ending(path, ending);
     let is_file = path.is_file()
@@ -58,7 +60,7 @@ fn first_request(subject: &str, model: &Option<String>) -> Result<Request> {
         }
         false => Request::Create(Origin::Request {
             words: subject.to_owned(),
-            model: super::Context::new()?.model(model.clone())?,
+            model: context.model(model.clone())?,
             about: None,
         }),
     })

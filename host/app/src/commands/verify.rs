@@ -14,8 +14,8 @@ pub async fn run(context: &Context, path: &Path) -> Result<()> {
         unrepeatable,
     } = context.open(path)?.verify().await?;
     context.print(format_args!(
-        "The log is intact. Steps run again with the same result: {replayed}. Steps by another version \
-         of the component, checked but not run: {not_replayed}. Imports, merged ticks and other steps that can only be \
+        "The log is intact. Steps run again with the same result: {replayed}. Steps by a component \
+         that is not here, checked but not run: {not_replayed}. Imports, merged ticks and other steps that can only be \
          checked: {unrepeatable}."
     ))
 }

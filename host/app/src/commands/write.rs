@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use diorama_session::{Dataset, Origin, Restyle, World};
+use anyhow::{Result, anyhow, ensure};
+use diorama_session::{Dataset, Origin, Restyle, Surface, World};
 use diorama_tree::style;
 
 use super::{Context, one_line};
@@ -11,10 +11,20 @@ use super::{Context, one_line};
 pub async fn new(
     context: &Context,
     path: &Path,
+    surface: Option<&str>,
     origin: Origin,
     data: Option<(&Dataset, Option<&str>)>,
 ) -> Result<()> {
-    let world = World::create_over(&context.host, Some(path), origin, data).await?;
+    let mut surface = surface.unwrap_or(Surface::DEFAULT).to_owned();
+    if surface.ends_with(".wasm") {
+        let entry = context.host.plugins().inspect(Path::new(&surface))?;
+        ensure!(
+            entry.row.name != surface,
+            "{surface} is not installed; `diorama plugin add` installs it, and prints the name to give to --surface"
+        );
+        surface = entry.row.name;
+    }
+    let world = World::create_on(&context.host, Some(path), &surface, origin, data).await?;
     world.notes.iter().for_each(|note| context.note(note));
     context.print(world.path().display())
 }

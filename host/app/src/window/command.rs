@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use diorama_session::registry;
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use super::file_dialog::Purpose;
@@ -30,6 +31,11 @@ pub enum Command {
     Models,
     UseModel(String),
     TryAgain,
+    /// Opens the manager.
+    Plugins,
+    OfPlugin(registry::Command),
+    /// Moves the world to the installed version of this plugin.
+    Upgrade(String),
     Side(Side),
 }
 
@@ -94,6 +100,7 @@ pub fn entries(has_world: bool) -> Vec<Entry> {
     let always = [
         Entry::new("Write a request", Command::Request).on(CTRL, Key::L),
         Entry::new("Models…", Command::Models).on(CTRL, Key::M),
+        Entry::new("Plugins…", Command::Plugins).on(BOTH, Key::X),
         Entry::new("New tab", Command::NewTab)
             .on(CTRL, Key::T)
             .on(CTRL, Key::N),

@@ -1,7 +1,7 @@
 //! The frame of the window's own dialogs.
 
 use diorama_display::theme;
-use egui::{Id, Label, Modal, Ui};
+use egui::{Id, Label, Modal, ScrollArea, Ui};
 
 /// Returns whether the user dismissed it, with Escape or a click beside it.
 pub fn dialog_ui(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) -> bool {
@@ -16,4 +16,12 @@ pub fn dialog_ui(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) -> bool {
             contents(ui);
         });
     shown.should_close()
+}
+
+/// A dialog's body. It has its height at once, and leaves `spare` of the window's to the rest.
+pub fn scroll_area(ui: &Ui, spare: f32) -> ScrollArea {
+    let height = ui.ctx().content_rect().height() - spare;
+    ScrollArea::vertical()
+        .min_scrolled_height(height)
+        .max_height(height)
 }

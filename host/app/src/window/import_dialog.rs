@@ -4,7 +4,7 @@ use diorama_display::{WorldView, theme};
 use diorama_session::{Origin, Placement};
 use egui::{RichText, Ui};
 
-use super::dialog::dialog_ui;
+use super::dialog::{dialog_ui, scroll_area};
 use super::status::{Offer, Stage};
 use super::{Request, Worker};
 
@@ -26,37 +26,32 @@ pub fn import_ui(
     let name = offer.path.file_name().unwrap_or_default().display();
     let is_dismissed = dialog_ui(ui, &format!("Import {name}"), |ui| {
         let again = |options, list| Request::ReadFile(offer.path.clone(), options, list);
-        egui::ScrollArea::vertical()
-            .min_scrolled_height(ui.ctx().content_rect().height() - 200.0)
-            .max_height(ui.ctx().content_rect().height() - 200.0)
-            .show(ui, |ui| match &offer.stage {
-                Stage::Question(question, _) => drop(ui.label(question)),
-                Stage::Read { rows, notes, .. } => {
-                    if offer.lists.len() > 1 {
-                        ui.horizontal_wrapped(|ui| {
-                            ui.label(theme::caption(ui, "Into the list"));
-                            for list in &offer.lists {
-                                if ui
-                                    .selectable_label(offer.list.as_ref() == Some(list), list)
-                                    .clicked()
-                                {
-                                    worker.send(again(offer.options.clone(), Some(list.clone())));
-                                }
+        scroll_area(ui, 200.0).show(ui, |ui| match &offer.stage {
+            Stage::Question(question, _) => drop(ui.label(question)),
+            Stage::Read { rows, notes, .. } => {
+                if offer.lists.len() > 1 {
+                    ui.horizontal_wrapped(|ui| {
+                        ui.label(theme::caption(ui, "Into the list"));
+                        for list in &offer.lists {
+                            if ui
+                                .selectable_label(offer.list.as_ref() == Some(list), list)
+                                .clicked()
+                            {
+                                worker.send(again(offer.options.clone(), Some(list.clone())));
                             }
-                        });
-                    }
-                    view.panel_ui(ui, std::slice::from_ref(rows), true);
-                    ui.add_space(4.0);
-                    notes
-                        .iter()
-                        .for_each(|note| drop(ui.label(RichText::new(note).size(14.0))));
-                    if has_world && offer.lists.is_empty() {
-                        ui.label(
-                            RichText::new("This world has no list to put them in.").size(14.0),
-                        );
-                    }
+                        }
+                    });
                 }
-            });
+                view.panel_ui(ui, std::slice::from_ref(rows), true);
+                ui.add_space(4.0);
+                notes
+                    .iter()
+                    .for_each(|note| drop(ui.label(RichText::new(note).size(14.0))));
+                if has_world && offer.lists.is_empty() {
+                    ui.label(RichText::new("This world has no list to put them in.").size(14.0));
+                }
+            }
+        });
         ui.add_space(10.0);
         ui.horizontal_wrapped(|ui| {
             let requests = match &offer.stage {

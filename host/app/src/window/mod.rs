@@ -9,6 +9,7 @@ mod import_dialog;
 mod model_picker;
 mod outgoing_dialog;
 mod palette;
+mod plugins;
 mod prompt_bar;
 mod settings;
 mod side;
@@ -24,7 +25,7 @@ use std::thread::JoinHandle;
 
 use diorama_display::theme;
 use diorama_session::data::{Options, is_table_file};
-use diorama_session::{Error, Home, Host, Origin, Unobserved};
+use diorama_session::{Error, Home, Host, Origin};
 use diorama_tree::Role;
 use egui::{Context, Ui, UiBuilder, ViewportCommand};
 use jiff::{Timestamp, ZonedDateTime};
@@ -32,6 +33,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use self::command::{Command, Entry};
 use self::file_dialog::Purpose;
 use self::palette::{Outcome, Palette};
+use self::plugins::{Alerts, Manager, Steward};
 use self::side::Side;
 use self::tab::Tab;
 pub use self::worker::Request;
@@ -54,6 +56,9 @@ pub struct Window {
     /// The outer `None` stands until the user chooses.
     side: Option<Option<Side>>,
     palette: Option<Palette>,
+    steward: Steward,
+    alerts: Arc<Alerts>,
+    manager: Option<Manager>,
     title: String,
     /// Set once the user has closed the window, until all its worlds are saved.
     is_closing: bool,
@@ -70,12 +75,16 @@ impl Window {
         theme::install(context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         settings::load(context, &home.data);
-        let host = Host::new(home, Arc::new(Unobserved))?;
+        let alerts = Arc::new(Alerts::new(context.clone()));
+        let host = Host::new(home, alerts.clone())?;
         // A file of models that cannot be read is reported by the picker and by any request.
         let chosen = || host.choices().unwrap_or_default().chosen().to_owned();
         let mut window = Self {
             context: context.clone(),
             model: model.unwrap_or_else(chosen),
+            steward: Steward::start(context.clone(), Arc::clone(&host)),
+            alerts,
+            manager: None,
             host,
             tabs: Vec::new(),
             current: 0,
@@ -157,6 +166,7 @@ impl Window {
                     .set_zoom_factor(zoom.clamp(settings::ZOOM_RANGE.0, settings::ZOOM_RANGE.1));
             }
             Command::Side(chosen) => self.side = Some((side != Some(chosen)).then_some(chosen)),
+            Command::Plugins => self.manager = Some(Manager::default()),
             Command::UseModel(name) => self.model = name,
             for_tab => self.tabs[self.current].run(&self.context, for_tab, &self.model),
         }
@@ -200,6 +210,11 @@ impl Window {
         let is_asked_to_close = ui.input(|input| input.viewport().close_requested());
         let is_asked_again = is_asked_to_close && self.is_closing;
         self.is_closing |= is_asked_to_close;
+        if self.steward.has_remounted() {
+            self.tabs
+                .iter_mut()
+                .for_each(|tab| tab.worker.send(Request::Refresh));
+        }
         self.update_tabs();
         if self.is_closing && !is_asked_again {
             self.close(is_asked_to_close);
@@ -212,6 +227,14 @@ impl Window {
         let shown = side(self);
         let mut commands = top_bar::top_bar_ui(ui, &self.tabs, self.current, shown);
         let tab = &mut self.tabs[self.current];
+        match &mut self.manager {
+            Some(manager) => {
+                self.alerts.dismiss();
+                commands.extend(manager.ui(ui, &self.steward, &tab.status));
+                self.manager.take_if(|it| it.is_closed);
+            }
+            None => commands.extend(self.alerts.ui(ui)),
+        }
         let scope = UiBuilder::new().scope_id(egui::Id::unique(("tab", tab.number)));
         commands.extend(
             ui.scope_builder(scope, |ui| tab.ui(ui, shown, &self.model))
@@ -254,7 +277,7 @@ impl Window {
         {
             tab.worker.send(Request::Refresh);
         }
-        let is_writing = tab.is_writing(ui) || self.palette.is_some();
+        let is_writing = tab.is_writing(ui) || self.palette.is_some() || self.manager.is_some();
         let mut entries = command::entries(tab.status.world.is_some());
         entries.retain(|entry| {
             !(is_writing && matches!(entry.command, Command::Undo | Command::Redo))
@@ -306,6 +329,13 @@ impl Window {
                 )
             }));
         }
+        let commands = self.steward.overview().commands.clone();
+        entries.extend(commands.into_iter().map(|it| {
+            Entry::new(
+                format!("{}: {}", it.plugin, it.title),
+                Command::OfPlugin(it),
+            )
+        }));
         let recent = status.recent.iter().map(|(path, _)| path);
         entries.extend(recent.map(|path| {
             Entry::new(

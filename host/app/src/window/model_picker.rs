@@ -3,10 +3,10 @@
 use diorama_display::icons::Icon;
 use diorama_display::theme::{self, CONTROL_HEIGHT};
 use diorama_session::{Server, default_model};
-use egui::{Label, Margin, ScrollArea, Sides, TextEdit, Ui};
+use egui::{Label, Margin, Sides, TextEdit, Ui};
 use indicatif::DecimalBytes;
 
-use super::dialog::dialog_ui;
+use super::dialog::{dialog_ui, scroll_area};
 use super::prompt_bar::{line_ui, message_ui, progress_ui};
 use super::status::{Message, Status};
 use super::worker::ModelRequest;
@@ -45,20 +45,15 @@ impl Picker {
         }
         let mut chosen = None;
         let is_dismissed = dialog_ui(ui, "Models", |ui| {
-            let height = ui.ctx().content_rect().height() - 240.0;
-            ScrollArea::vertical()
-                .min_scrolled_height(height)
-                .max_height(height)
-                .content_margin(3)
-                .show(ui, |ui| {
-                    if status.request.is_some() {
-                        ui.disable();
-                    }
-                    match self.adding.is_some() {
-                        true => self.form_ui(ui),
-                        false => chosen = self.list_ui(ui, status, in_use, worker),
-                    }
-                });
+            scroll_area(ui, 240.0).content_margin(3).show(ui, |ui| {
+                if status.request.is_some() {
+                    ui.disable();
+                }
+                match self.adding.is_some() {
+                    true => self.form_ui(ui),
+                    false => chosen = self.list_ui(ui, status, in_use, worker),
+                }
+            });
             ui.add_space(8.0);
             if let Some(message) = &status.message {
                 message_ui(ui, message, worker);
@@ -105,12 +100,17 @@ impl Picker {
             };
             (&it.name, format!("On {} · {sees}", it.place()), true)
         });
+        let plugins = status
+            .models
+            .plugins
+            .iter()
+            .map(|name| (name, "A plugin".to_owned(), false));
         let can_retry = status
             .world
             .as_ref()
             .is_some_and(|it| it.history.written_at().is_some());
         let mut chosen = None;
-        for (name, about, is_removable) in local.chain(servers) {
+        for (name, about, is_removable) in local.chain(servers).chain(plugins) {
             let mut is_picked = false;
             let name_ui = |ui: &mut Ui| {
                 let radio = ui.radio(name == in_use, "");
@@ -197,7 +197,7 @@ impl Picker {
                 );
                 ui.label(theme::caption(
                     ui,
-                    "A Llama or Mistral model in safetensors, or any chat model exported to ONNX.",
+                    "A Llama, Mistral or SmolLM model in safetensors, or any chat model exported to ONNX.",
                 ));
             }
             Some(Adding::Server(server)) => {

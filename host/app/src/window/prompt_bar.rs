@@ -335,6 +335,10 @@ pub fn progress_ui(ui: &mut Ui, progress: Option<&Progress>) {
 }
 
 pub fn message_ui(ui: &mut Ui, message: &Message, worker: &mut Worker) {
+    dismissable_ui(ui, message, || worker.send(Request::Tell(None)));
+}
+
+pub fn dismissable_ui(ui: &mut Ui, message: &Message, dismiss: impl FnOnce()) {
     let (text, color, role) = match message {
         Message::Error(text) => (text, theme::palette(ui).danger, Role::Alert),
         Message::Note(text) => (text, theme::palette(ui).link, Role::Note),
@@ -346,7 +350,7 @@ pub fn message_ui(ui: &mut Ui, message: &Message, worker: &mut Worker) {
             Layout::right_to_left(Align::Min),
             |ui| {
                 if Icon::Cross.button_ui(ui, "Dismiss", 20.0, false).clicked() {
-                    worker.send(Request::Tell(None));
+                    dismiss();
                 }
                 ui.vertical(|ui| {
                     let label = ui.label(RichText::new(&sentence).size(14.0).color(color));

@@ -6,8 +6,8 @@ use std::time::SystemTime;
 
 use diorama_session::data::Options;
 use diorama_session::{
-    Author, Branch, Comparison, Error, Event, EventId, Head, Observer, Progress, Server, Values,
-    World,
+    Author, Branch, Comparison, Error, Event, EventId, Head, Need, Observer, Progress, Server,
+    Values, World,
 };
 use diorama_tree::{Fault, Node};
 use egui::Context;
@@ -50,6 +50,7 @@ pub struct Models {
     /// Those on this machine by name, with their size on disk once they are installed.
     pub local: Vec<(String, Option<u64>)>,
     pub servers: Vec<Server>,
+    pub plugins: Vec<String>,
 }
 
 /// What another try would send to a server, for the user to see first.
@@ -98,6 +99,7 @@ pub struct Shown {
     pub tree: Arc<Node>,
     pub is_saved: bool,
     pub are_timers_resting: bool,
+    pub needs: Arc<[Need]>,
     pub history: Arc<History>,
     wanted: Wanted,
     pub past: Option<Arc<Node>>,
@@ -200,6 +202,7 @@ impl Shown {
             return Ok(Self {
                 tree,
                 is_saved,
+                needs: world.needs().into(),
                 ..known
             });
         }
@@ -210,6 +213,7 @@ impl Shown {
             tree,
             is_saved,
             are_timers_resting: false,
+            needs: world.needs().into(),
             history,
             wanted: wanted.clone(),
             past: None,

@@ -220,6 +220,8 @@ impl Tab {
                 self.worker.send(Request::Models(ModelRequest::List));
                 self.picker = Some(Picker::default());
             }
+            Command::OfPlugin(command) => self.worker.send(Request::Command(command)),
+            Command::Upgrade(plugin) => self.worker.send(Request::Upgrade(plugin)),
             Command::Pick => self.view.is_picking ^= true,
             Command::Request => self.prompt_bar.focus(context),
             _ => {}
@@ -324,6 +326,7 @@ impl Tab {
             target: target.0,
             value,
             gesture,
+            is_by_plugin: false,
         }));
     }
 

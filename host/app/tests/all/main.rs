@@ -10,6 +10,7 @@ mod library;
 mod mock;
 mod models;
 mod panels;
+mod plugins;
 mod real_window;
 mod requests;
 mod servers;

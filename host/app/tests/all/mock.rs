@@ -1,4 +1,4 @@
-//! A chat completions server on loopback that answers as a test tells it to.
+//! An HTTP server on loopback that answers as a test tells it to, most often with chat completions.
 
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 use crate::support::Desk;
 
-const STREAM: &str =
+pub const STREAM: &str =
     "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n";
 
 /// After this, a connection stays open and says nothing more.
@@ -127,8 +127,10 @@ fn serve(mut stream: TcpStream, script: &Mutex<Script>) {
     let length = head
         .lines()
         .find_map(|line| line.strip_prefix("content-length: "))
-        .unwrap();
-    let body = serde_json::from_reader(reader.take(length.parse().unwrap())).unwrap();
+        .filter(|length| *length != "0");
+    let body = length.map_or(Json::Null, |length| {
+        serde_json::from_reader(reader.take(length.parse().unwrap())).unwrap()
+    });
     let mut script = script.lock();
     script.asked.push((head, body));
     let answer = script.answers[0].clone();

@@ -128,7 +128,7 @@ impl Desk {
     }
 }
 
-fn succeeded(output: Output) -> String {
+pub fn succeeded(output: Output) -> String {
     assert!(
         output.status.success(),
         "{}",

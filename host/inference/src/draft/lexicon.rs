@@ -16,6 +16,7 @@ pub struct Entry {
     pub has_comma: bool,
     pub quotes: u8,
     pub breaks_line: bool,
+    pub has_empty_line: bool,
 }
 
 pub struct Lexicon {
@@ -37,6 +38,7 @@ impl Lexicon {
                 has_comma: count(b",") > 0,
                 quotes: count(b"\"") as u8,
                 breaks_line: count(b"\n") > 0,
+                has_empty_line: count(b"\n") > 1,
             };
             let letters = bytes.strip_prefix(b" ").unwrap_or(bytes);
             if let Some(first) = letters.first().filter(|_| {

@@ -74,13 +74,9 @@ impl Drafter {
         let (mut start, mut squares) = (0, vec![1.0_f32; WEIGHTS]);
         for (end, next) in likely.iter().enumerate() {
             // An empty line ends an example, and nothing is copied from one to the next.
-            if likely[..end]
-                .iter()
-                .rev()
-                .take(2)
-                .filter(|it| lexicon.entry(**it).breaks_line)
-                .count()
-                == 2
+            if let [.., earlier, last] = likely[..end]
+                && let [earlier, last] = [earlier, last].map(|it| lexicon.entry(it))
+                && (last.has_empty_line || earlier.breaks_line && last.breaks_line)
             {
                 start = end;
             }

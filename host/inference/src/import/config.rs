@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::read_json;
 use crate::Error;
 
-/// Bounds the key-value cache, which for the default model is then 0.8 GB when full.
+/// Bounds the key-value cache, which for the default model is then 0.3 GB when full.
 const MAX_CONTEXT: usize = 4096;
 
 /// What the configuration of any decoder says of its cache and its tokens.
@@ -75,15 +75,21 @@ pub struct Config {
     rope_theta: Option<f64>,
     #[serde(default, alias = "rope_parameters")]
     rope_scaling: Json,
+    /// Despite its name, it holds 0 for each layer that reads no positions.
+    #[serde(default)]
+    no_rope_layers: Vec<u8>,
 }
 
 impl Config {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let json: Json = read_json(&folder.join("config.json"))?;
         let unsupported = |why: String| Err(Error::Unsupported(why));
-        if !matches!(json["model_type"].as_str(), Some("llama" | "mistral")) {
+        if !matches!(
+            json["model_type"].as_str(),
+            Some("llama" | "mistral" | "smollm3")
+        ) {
             return unsupported(format!(
-                "its type is {}, and only \"llama\" and \"mistral\" are converted; use an ONNX export of it",
+                "its type is {}, and only \"llama\", \"mistral\" and \"smollm3\" are converted; use an ONNX export of it",
                 json["model_type"]
             ));
         }
@@ -105,6 +111,10 @@ impl Config {
             "default" | "llama3" => Ok(config),
             other => unsupported(format!("it scales positions by the method `{other}`")),
         }
+    }
+
+    pub fn is_rotary(&self, layer: usize) -> bool {
+        self.no_rope_layers.get(layer) != Some(&0)
     }
 
     fn rope_type(&self) -> &str {
@@ -146,6 +156,17 @@ pub struct ChatFormat {
 }
 
 impl ChatFormat {
+    /// The form in which the adapter was trained. The model's own would spend tokens on the date and
+    /// on empty thoughts.
+    pub(super) fn tuned(self) -> Self {
+        let template = "{% for it in messages %}<|im_start|>{{ it.role }}\n{{ it.content }}<|im_end|>\n\
+                        {% endfor %}{{ '<|im_start|>assistant\n' }}";
+        Self {
+            template: template.to_owned(),
+            ..self
+        }
+    }
+
     pub(super) fn read(folder: &Path) -> Result<Self, Error> {
         let json: Json = read_json(&folder.join("tokenizer_config.json"))?;
         let token = |key: &str| {

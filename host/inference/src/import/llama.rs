@@ -16,11 +16,9 @@ use half::f16;
 use super::config::Config;
 use super::onnx::{Element, MICROSOFT, Node, Writer};
 use super::quantise::{Precision, quantise};
-use super::tensors::Tensors;
+use super::tensors::{EMBEDDING, Tensors};
 use crate::network::cache_names;
 use crate::{Error, Monitor, Progress};
-
-const EMBEDDING: &str = "model.embed_tokens";
 
 /// The power of an input's size by which its column of weights is stretched.
 const STRETCH: f32 = 0.4;
@@ -228,7 +226,13 @@ impl Llama<'_> {
         width: usize,
         parts: &[(String, usize)],
     ) -> Result<String, Error> {
-        let node = self.project(input, width, parts, self.precision)?;
+        // In the default model, attention has an eighth of the weights and would give half of the error.
+        let precision = if parts[0].0.contains("self_attn") {
+            Precision::EightBits
+        } else {
+            self.precision
+        };
+        let node = self.project(input, width, parts, precision)?;
         Ok(self.graph.add(node))
     }
 
@@ -272,7 +276,7 @@ impl Llama<'_> {
         let node = Node::new(MICROSOFT, "GroupQueryAttention", &inputs)
             .int("num_heads", config.sizes.num_attention_heads)
             .int("kv_num_heads", config.sizes.cache_heads())
-            .int("do_rotary", 1);
+            .int("do_rotary", config.is_rotary(layer).into());
         let attended = self.graph.fresh_name();
         self.graph
             .add_as(node, &[&attended, &present[0], &present[1]]);

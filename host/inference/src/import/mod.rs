@@ -87,10 +87,10 @@ pub fn import(
     monitor: &dyn Monitor,
 ) -> Result<(), Error> {
     let config = Config::read(source)?;
-    let manifest = Manifest {
-        is_tuned: adapter.is_some(),
-        ..Manifest::of(&config.sizes, source, GRAPH_FILE.into(), true)?
-    };
+    let mut manifest = Manifest::of(&config.sizes, source, GRAPH_FILE.into(), true)?;
+    if adapter.is_some() {
+        (manifest.is_tuned, manifest.chat) = (true, manifest.chat.tuned());
+    }
     let tensors = Tensors::open(source, adapter)?;
     manifest.save(source, destination)?;
     llama::write_graph(&config, &tensors, precision, destination, monitor)

@@ -11,6 +11,8 @@ use safetensors::{Dtype, SafeTensors};
 
 use crate::error::{At, Error};
 
+pub const EMBEDDING: &str = "model.embed_tokens";
+
 struct Shard {
     path: PathBuf,
     data_start: u64,
@@ -71,7 +73,11 @@ impl<'a> Tensors<'a> {
 
     /// The typical size of each input of a linear map, if the adapter has measured them.
     pub fn input_sizes(&self, map: &str) -> Option<Vec<f32>> {
-        let name = format!("{}.input_sizes", map.replace("up_proj", "gate_proj"));
+        // A table of embeddings is multiplied only as the output layer.
+        let map = map
+            .replace("up_proj", "gate_proj")
+            .replace(EMBEDDING, "lm_head");
+        let name = format!("{map}.input_sizes");
         let sizes = self.adapter.as_ref()?.tensor(&name).ok()?;
         floats(&name, sizes.dtype(), sizes.data()).ok()
     }

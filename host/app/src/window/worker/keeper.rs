@@ -213,6 +213,19 @@ impl Keeper {
                 models::publish(&self.host, &self.board)?;
                 self.tell(note?.unwrap_or_default());
             }
+            (Request::Command(command), world) => {
+                let (plugin, name) = (&command.plugin, &command.name);
+                let message = match world {
+                    Some(world) => world.run_command(plugin, name).await?,
+                    None => self.host.run_command(plugin, name, None).await?.message,
+                };
+                self.tell(
+                    message
+                        .map(|it| format!("{plugin}: {it}"))
+                        .unwrap_or_default(),
+                );
+            }
+            (Request::Upgrade(plugin), Some(world)) => drop(world.upgrade(Some(&plugin)).await?),
             (Request::Watch(path), _) => self.watched = Some((Watched::new(path), Instant::now())),
             (Request::Act(input), Some(world)) => {
                 let delay = input.gesture.map_or(Duration::ZERO, |_| SAVE_DELAY);

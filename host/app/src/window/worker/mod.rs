@@ -12,7 +12,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use diorama_session::data::Options;
-use diorama_session::{EventId, Host, Input, Move, Origin, Part, Placement, Restyle};
+use diorama_session::{EventId, Host, Input, Move, Origin, Part, Placement, Restyle, registry};
 use egui::Context;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
@@ -43,6 +43,10 @@ pub enum Request {
         is_seen: bool,
     },
     Models(ModelRequest),
+    /// Runs a plugin's command.
+    Command(registry::Command),
+    /// Moves the world to the installed version of this plugin.
+    Upgrade(String),
     /// Keeps the program as this file has it.
     Watch(PathBuf),
     Act(Input),
@@ -64,6 +68,18 @@ pub enum Request {
     Tell(Option<String>),
 }
 
+/// Does work on a thread and a runtime of its own.
+pub fn spawn(work: impl AsyncFnOnce() + Send + 'static) -> JoinHandle<()> {
+    std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build();
+        let runtime = runtime.expect("the system has room for an event queue");
+        runtime.block_on(work());
+        runtime.shutdown_timeout(SHUTDOWN_WAIT);
+    })
+}
+
 /// The window's end of the worker. Dropping it saves the world and ends the thread.
 pub struct Worker {
     board: Arc<Board>,
@@ -81,14 +97,7 @@ impl Worker {
             Arc::clone(&board),
             Inbox::new(requests),
         );
-        let thread = std::thread::spawn(move || {
-            let runtime = tokio::runtime::Builder::new_current_thread()
-                .enable_time()
-                .build();
-            let runtime = runtime.expect("a runtime with only a timer has nothing to fail on");
-            runtime.block_on(keeper.run());
-            runtime.shutdown_timeout(SHUTDOWN_WAIT);
-        });
+        let thread = spawn(async || keeper.run().await);
         Self {
             board,
             requests: Some(sender),

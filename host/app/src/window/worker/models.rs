@@ -46,6 +46,7 @@ pub fn publish(host: &Host, board: &Board) -> Result<(), Error> {
     }
     let models = Models {
         local,
+        plugins: host.model_plugins(),
         servers: host.choices()?.servers,
     };
     board.update(|status| status.models = Arc::new(models));
