@@ -63,6 +63,9 @@ const NAMED: &[(&str, &[&str])] = &[
 /// Examples from skills that a strong model is shown.
 const MAX_OWN_EXAMPLES: usize = 12;
 
+/// Tools that it is told of.
+const MAX_TOOLS: usize = 40;
+
 /// Characters of a cell that the model is shown.
 const SAMPLE_LENGTH: usize = 40;
 
@@ -158,12 +161,23 @@ fn instructions(fluency: Fluency) -> String {
             workbench::functions()
                 .iter()
                 .map(|it| format!("{}: {}", it.signature, it.summary))
+                .chain(tools())
                 .collect(),
         ),
     };
     format!("{text}{}", functions.join("\n"))
         .trim_end()
         .to_owned()
+}
+
+/// So that the model can send the user to a tool that fits, and does not imitate it.
+fn tools() -> Option<String> {
+    let tools = workbench::tools();
+    let lines = tools
+        .iter()
+        .take(MAX_TOOLS)
+        .map(|it| format!("\n{} {}: {}", it.group, it.signature, it.summary));
+    (!tools.is_empty()).then(|| format!("A program cannot call these installed tools, but the user can, with `diorama plugin call`:{}", lines.collect::<String>()))
 }
 
 fn signatures(names: &[&str]) -> Vec<String> {

@@ -63,16 +63,15 @@ impl Card<'_> {
                 .map(|it| it.shape.kinds().join(", ")),
         );
         facts.extend(entry.hash().map(|it| format!("{it:.12}")));
-        facts.push(format!(
-            "{} of memory",
-            DecimalBytes(health.memory() as u64)
-        ));
-        facts.push(format!(
-            "{} {}, {:.0?}",
-            health.calls(),
-            if health.calls() == 1 { "call" } else { "calls" },
-            health.time()
-        ));
+        let (memory, time) = (
+            DecimalBytes(health.memory() as u64),
+            health.time().as_secs_f64() * 1e3,
+        );
+        facts.push(match health.calls() {
+            0 => "not called yet".to_owned(),
+            1 => format!("{memory} of memory · 1 call in {time:.1} ms"),
+            calls => format!("{memory} of memory · {calls} calls in {time:.1} ms"),
+        });
         ui.label(theme::caption(ui, facts.join(" · ")));
         if let Some(active) = entry.active() {
             for (need, provider) in active

@@ -94,6 +94,7 @@ fn the_builder_gets_the_request_as_hooks_leave_it_with_plugins_skills_and_widget
         "a ferry counter, in green\nCount in dozens.",
         "widget(\"unruly\", how=\"well\"): Counts ferries",
         "= widget(\"unruly\", how",
+        "unruly misbehave(how)",
     ] {
         has(&prompt, part);
     }

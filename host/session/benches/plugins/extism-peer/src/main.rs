@@ -8,7 +8,11 @@ use extism::{Error, Manifest, Plugin, Wasm};
 
 fn main() -> Result<(), Error> {
     let arguments: Vec<_> = std::env::args().collect();
-    let mut plugin = Plugin::new(Manifest::new([Wasm::file(&arguments[1])]), [], false)?;
+    let mut plugin = Plugin::new(
+        Manifest::new([Wasm::data(std::fs::read(&arguments[1])?)]),
+        [],
+        false,
+    )?;
     let (text, calls) = (
         "x".repeat(arguments[2].parse()?),
         arguments[3].parse::<u32>()?,
