@@ -29,9 +29,11 @@ pub(crate) const FOLDER: &str = ".diorama";
 
 /// All the files below a folder, but for what tools leave there.
 pub(crate) fn files<'a>(folder: &Dir<'a>) -> Vec<&'a File<'a>> {
-    let inner = folder
-        .dirs()
-        .filter(|it| !it.path().ends_with("__pycache__"));
+    let inner = folder.dirs().filter(|it| {
+        !["__pycache__", ".ruff_cache", ".mypy_cache"]
+            .iter()
+            .any(|name| it.path().ends_with(name))
+    });
     folder.files().chain(inner.flat_map(files)).collect()
 }
 

@@ -72,8 +72,10 @@ impl User<'_> {
             harness.state().as_ref().unwrap().is_settled()
         });
         self.0.run_steps(3);
-        // What those frames sent, such as a cell's text on losing the keyboard, must settle too.
-        if !self.0.state().as_ref().unwrap().is_settled() {
+        // What those frames sent, such as a cell's text on losing the keyboard, must settle too. And
+        // a picture that comes late would move a button from under the pointer.
+        if !self.0.state().as_ref().unwrap().is_settled() || self.has("Loading the picture") {
+            std::thread::sleep(std::time::Duration::from_millis(20));
             self.settle();
         }
     }

@@ -227,7 +227,7 @@ impl Llama<'_> {
         parts: &[(String, usize)],
     ) -> Result<String, Error> {
         // In the default model, attention has an eighth of the weights and would give half of the error.
-        let precision = if parts[0].0.contains("self_attn") {
+        let precision = if parts[0].0.contains("self_attn") && self.tensors.is_adapted() {
             Precision::EightBits
         } else {
             self.precision

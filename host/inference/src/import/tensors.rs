@@ -71,6 +71,10 @@ impl<'a> Tensors<'a> {
         Ok(values)
     }
 
+    pub fn is_adapted(&self) -> bool {
+        self.adapter.is_some()
+    }
+
     /// The typical size of each input of a linear map, if the adapter has measured them.
     pub fn input_sizes(&self, map: &str) -> Option<Vec<f32>> {
         // A table of embeddings is multiplied only as the output layer.
