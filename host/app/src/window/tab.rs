@@ -84,12 +84,15 @@ impl Tab {
         self.status.world.is_none() && self.status.importing.is_none() && self.is_current()
     }
 
-    /// Whether the worker has done and saved all that it was asked.
+    /// Whether the worker had done and saved all that it was asked when this frame began.
     pub fn is_settled(&self) -> bool {
-        let status = self.worker.status();
-        self.worker.has_caught_up(&status)
+        self.is_current()
             && !self.editor.is_waiting()
-            && status.world.is_none_or(|world| world.is_saved)
+            && self
+                .status
+                .world
+                .as_ref()
+                .is_none_or(|world| world.is_saved)
     }
 
     /// Whether the keyboard is in a box with an undo of its own.

@@ -71,10 +71,13 @@ impl User<'_> {
         self.until("the window settles", |harness| {
             harness.state().as_ref().unwrap().is_settled()
         });
-        self.0.run_steps(3);
-        // What those frames sent, such as a cell's text on losing the keyboard, must settle too. And
-        // a picture that comes late would move a button from under the pointer.
-        if !self.0.state().as_ref().unwrap().is_settled() || self.has("Loading the picture") {
+        // What the next frames send, such as a cell's text on losing the keyboard, must settle too.
+        let has_stirred = (0..3).any(|_| {
+            self.0.step();
+            !self.0.state().as_ref().unwrap().is_settled()
+        });
+        // A picture that comes late would move a button from under the pointer.
+        if has_stirred || self.has("Loading the picture") {
             std::thread::sleep(std::time::Duration::from_millis(20));
             self.settle();
         }
