@@ -8,6 +8,7 @@ The worlds are kept in FOLDER if one is given. docs/performance.md describes the
 import json
 import math
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -21,6 +22,7 @@ Json = Any
 INPUT = re.compile(r".*-input|.*slider|checkbox|.*select|radio|toggle|rating")
 COMPUTES = "calcul|convert|compute|check|count|generate|find|analy|run|show|submit|rechn"
 MAX_PRESSES_TO_VISIT = 12
+TICKS = 10
 
 
 class Unmet(Exception):
@@ -77,6 +79,27 @@ class Visitor:
             pressed.append(min((way["id"] for way in ways), key=pressed.count))
             self.change("act", "--click", pressed[-1])
 
+    def scene_after(self, *actions: str) -> Json:
+        """What the scenes of a copy of the world show after these actions and some ticks."""
+        ticks = [it["id"] for it in self.find("timer") if not it.get("disabled")] * TICKS
+        every = [*actions, *(f"--click={it}" for it in ticks)]
+        copy = Visitor(self.diorama, Path(shutil.copy(self.world, self.world.with_suffix(".copy"))))
+        copy.change(*["act", *every] if every else ["show"])
+        return [it["value"] for it in copy.find("canvas|shader")]
+
+    def check_scene(self) -> None:
+        usual, inputs = self.scene_after(), self.find("slider|number-input|color-input")
+        require(any(usual), "there is no canvas or shader with anything on it")
+        require(inputs, "there is nothing to adjust")
+        for it in inputs:
+            if it["role"] == "slider":
+                end = max(it["min"], it["max"], key=lambda end: abs(end - it["value"]))
+                value = it["value"] + 0.7 * (end - it["value"])
+            else:
+                value = "#123456" if it["role"] == "color-input" else it["value"] * 2 + 1
+            changed = self.scene_after(f"--set={it['id']}={value}")
+            require(changed != usual, f"the scene does not follow {it['label']}")
+
     def take(self, step: Json) -> None:
         match step:
             case {"set": label, "to": value}:
@@ -110,6 +133,8 @@ class Visitor:
                 require(controls, f"no control is labelled /{label}/")
             case {"expect_role": role, "count": count}:
                 require(len(self.find(role)) >= count, f"there are fewer than {count} of {role}")
+            case {"expect_scene": _}:
+                self.check_scene()
             case _:
                 raise ValueError(f"{step} is no step")
 

@@ -3,7 +3,6 @@
 usage: llama_server.py FOLDER
 """
 
-import asyncio
 import json
 import os
 import sys
@@ -13,16 +12,10 @@ from typing import Any
 
 import gguf
 import numpy
-import rattler
+from conda_forge import install
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
-
-
-async def install(folder: Path) -> None:
-    system = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], ["llama.cpp * cpu*"], virtual_packages=system)
-    await rattler.install(records, folder, show_progress=False)
 
 
 def fetch(name: str) -> bytes:
@@ -86,5 +79,5 @@ def convert(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(install(Path(sys.argv[1]) / "llama.cpp"))
+    install("llama.cpp * cpu*", Path(sys.argv[1]) / "llama.cpp")
     convert(Path(sys.argv[1]) / "model.gguf")

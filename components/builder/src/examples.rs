@@ -21,6 +21,7 @@ pub const LIBRARY: &[&str] = &[
     include_str!("../examples/library/lists.txt"),
     include_str!("../examples/library/money.txt"),
     include_str!("../examples/library/play.txt"),
+    include_str!("../examples/library/scenes.txt"),
     include_str!("../examples/library/science.txt"),
     include_str!("../examples/library/screens.txt"),
     include_str!("../examples/library/text.txt"),

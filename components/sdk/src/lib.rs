@@ -154,7 +154,10 @@ pub mod painter {
         pub_export_macro: true,
         export_macro_name: "export_painter",
         default_bindings_module: "diorama_sdk::painter",
-        with: { "diorama:plugin/types@0.1.0": crate::types },
+        with: {
+            "diorama:plugin/types@0.1.0": crate::types,
+            "diorama:plugin/own-data@0.1.0": crate::own_data,
+        },
     });
-    pub use exports::diorama::plugin::painter::{Guest, Region, Scene};
+    pub use exports::diorama::plugin::painter::{Guest, Layer, Look, Patch, Scene};
 }

@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use diorama_session::registry::Layers;
-use diorama_session::{Home, Move, Origin, read_program};
+use diorama_session::{Device, Home, Move, Origin, read_program};
 
 use crate::commands::{self, Context};
 use crate::export::Picture;
@@ -39,6 +39,9 @@ struct Cli {
         help_heading = "Configuration"
     )]
     patch: Vec<String>,
+    /// Where models run: auto, cpu or gpu. `auto` takes a real GPU if one works [env: DIORAMA_DEVICE]
+    #[arg(long, global = true, help_heading = "Configuration")]
+    device: Option<Device>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -113,14 +116,22 @@ enum Command {
         #[command(flatten)]
         reading: commands::import::Reading,
     },
-    /// Change a world's program and keep its data
-    #[command(mut_group("Source", |group| group.required(true)))]
+    /// Change a world's program or its look, and keep its data
+    #[command(group = clap::ArgGroup::new("change").required(true).args(["prompt", "program", "look"]))]
     Edit {
         #[command(flatten)]
         writing: Writing,
         /// The id or label of the control that the request is about
         #[arg(long, value_name = "TARGET", conflicts_with = "program")]
         control: Option<String>,
+        /// Words to paint the world in, such as "brushed copper at dusk", or `plain`
+        #[arg(
+            long,
+            value_name = "TEXT",
+            allow_hyphen_values = true,
+            conflicts_with = "control"
+        )]
+        look: Option<String>,
     },
     /// Ask again for the present program, and put a different one on a sibling branch
     Retry {
@@ -133,7 +144,7 @@ enum Command {
     },
     /// Run a program from a file, and again whenever the file is saved
     Watch(commands::watch::Watch),
-    /// Set a world's colours, font, logo or size
+    /// Set a world's look, colours, font, logo or size
     Style(commands::style::Style),
     /// Put the rows of a file into one of a world's lists
     Import(commands::import::Import),
@@ -252,9 +263,11 @@ pub fn run() -> Result<()> {
         profile: cli.profile,
         patches: cli.patch,
     };
+    let home = Home::from_environment()?;
     let context = Context::new(Home {
         layers,
-        ..Home::from_environment()?
+        device: cli.device.unwrap_or(home.device),
+        ..home
     })?;
     let Some(command) = cli.command else {
         return commands::open::run(context, cli.subject.as_deref(), cli.model.name);
@@ -304,7 +317,14 @@ pub fn run() -> Result<()> {
                 )
                 .await
             }
-            Command::Edit { writing, control } => {
+            Command::Edit {
+                writing,
+                look: Some(look),
+                ..
+            } => commands::style::look(&context, writing.world, look).await,
+            Command::Edit {
+                writing, control, ..
+            } => {
                 commands::write::edit(
                     &context,
                     &writing.world,

@@ -1,13 +1,15 @@
 //! Writes what `export` asks for, from the command line or the window. The name's ending says what.
 
+use std::borrow::Cow;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use diorama_display::Offscreen;
 use diorama_session::data::Format;
-use diorama_session::{EventId, World, count};
-use diorama_tree::Node;
+use diorama_session::{EventId, Host, World, count};
+use diorama_tree::{Node, style};
 
 #[derive(Clone, Debug)]
 pub struct Export {
@@ -36,14 +38,25 @@ pub struct Picture {
     /// Use the dark theme in a picture
     #[arg(long)]
     pub dark: bool,
+    /// Use the plain theme in a picture, whatever the world's look
+    #[arg(long)]
+    pub plain: bool,
 }
 
 impl Picture {
-    pub fn png(self, offscreen: &Offscreen, tree: &Node) -> Result<Vec<u8>> {
+    pub fn png(self, offscreen: &Offscreen, host: &Arc<Host>, tree: &Node) -> Result<Vec<u8>> {
+        let mut tree = Cow::Borrowed(tree);
+        if self.plain {
+            let mut settings = tree.property("style").clone();
+            settings.set_field("look", style::PLAIN.into());
+            tree.to_mut().set("style", settings);
+        }
+        let shot = offscreen.render(&tree, host.clone(), self.width.map(f32::from), self.dark)?;
+        if let Some(why) = shot.unpainted {
+            bail!("the world's look cannot be painted: {why}. `--plain` draws it without");
+        }
         let mut png = Cursor::new(Vec::new());
-        offscreen
-            .render(tree, self.width.map(f32::from), self.dark)?
-            .write_to(&mut png, image::ImageFormat::Png)?;
+        shot.image.write_to(&mut png, image::ImageFormat::Png)?;
         Ok(png.into_inner())
     }
 }
@@ -120,7 +133,7 @@ impl Export {
                 } else {
                     path.with_file_name(name)
                 },
-                self.picture.png(&offscreen, tree)?,
+                self.picture.png(&offscreen, world.host(), tree)?,
             ));
         }
         let paths = files.iter().map(|(path, _)| path.clone()).collect();

@@ -4,16 +4,18 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    // On a machine without a desktop, Mesa looks for Wayland and prints errors that mean nothing.
-    if cfg!(target_os = "linux")
-        && ["XDG_RUNTIME_DIR", "DISPLAY"]
-            .iter()
-            .all(|name| std::env::var_os(name).is_none())
-    {
+    // On a machine without a desktop, Mesa still needs this folder, and complains or crashes.
+    let is_bare = ["XDG_RUNTIME_DIR", "DISPLAY"]
+        .iter()
+        .all(|name| std::env::var_os(name).is_none());
+    let folder = (cfg!(target_os = "linux") && is_bare).then(tempfile::tempdir);
+    if let Some(Ok(folder)) = &folder {
         // SAFETY: no other thread has been started yet.
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", folder.path()) };
     }
-    let Err(error) = diorama::run() else {
+    let result = diorama::run();
+    diorama_display::wait_for_threads();
+    let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
     // A reader such as `head` may stop reading before the end.

@@ -3,6 +3,7 @@
 use egui::layers::ShapeIdx;
 use egui::{Color32, Frame, Id, Margin, Rect, Shape, Stroke, Ui, UiBuilder, UiStackInfo};
 
+use crate::paint::{Body, Part};
 use crate::theme;
 
 const TAG: &str = "card";
@@ -13,6 +14,7 @@ pub struct Card {
     pub rect: Rect,
     frame: Frame,
     shape: ShapeIdx,
+    id: Id,
 }
 
 fn last() -> Id {
@@ -44,6 +46,7 @@ impl Card {
             rect: shown.response.rect,
             frame,
             shape,
+            id: shown.response.id,
         };
         card.reach(ui, card.rect.bottom());
         ui.data_mut(|data| data.insert_temp(last(), Some(card)));
@@ -63,6 +66,7 @@ impl Card {
     }
 
     pub fn reach(self, ui: &Ui, bottom: f32) {
+        Body::still(self.id, Part::Panel, self.rect.with_max_y(bottom)).mark(ui);
         ui.painter().set(
             self.shape,
             self.frame

@@ -3,13 +3,19 @@
 mod arrange;
 mod card;
 pub mod format;
+mod gpu;
 pub mod icons;
 mod offscreen;
+pub mod paint;
 mod pictures;
+mod scenes;
+mod shader;
 pub mod theme;
+mod threads;
 mod view;
 mod widgets;
 
-pub use offscreen::{GraphicsError, Offscreen};
+pub use offscreen::{GraphicsError, Offscreen, Shot};
+pub use threads::wait_for_threads;
 pub use view::{Interaction, WorldView};
 pub use widgets::code::highlighted;

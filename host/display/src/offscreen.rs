@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use diorama_tree::Node;
+use diorama_tree::studio::Studio;
+use diorama_tree::style::Look;
 use eframe::egui_wgpu::{RenderState, Renderer, RendererOptions, WgpuConfiguration, WgpuSetup};
 use egui::{CentralPanel, Context, Frame, RawInput, Rect, Theme, ViewportId, pos2, vec2};
 use egui_kittest::TestRenderer;
@@ -26,21 +28,29 @@ const FRAMES: usize = 5;
 )]
 pub struct GraphicsError(pub String);
 
+pub(crate) fn render_state() -> Result<RenderState, GraphicsError> {
+    let configuration = WgpuConfiguration {
+        wgpu_setup: WgpuSetup::without_display_handle(),
+        ..WgpuConfiguration::default()
+    };
+    let state = pollster::block_on(async {
+        let instance = configuration.wgpu_setup.new_instance().await;
+        RenderState::create(&configuration, &instance, None, RendererOptions::default()).await
+    });
+    state.map_err(|_| GraphicsError("no adapter was found".to_owned()))
+}
+
 pub struct Offscreen(RenderState);
+
+/// A picture of a world, and why its look is not painted in it, if that is so.
+pub struct Shot {
+    pub image: RgbaImage,
+    pub unpainted: Option<String>,
+}
 
 impl Offscreen {
     pub fn new() -> Result<Self, GraphicsError> {
-        let configuration = WgpuConfiguration {
-            wgpu_setup: WgpuSetup::without_display_handle(),
-            ..WgpuConfiguration::default()
-        };
-        let state = pollster::block_on(async {
-            let instance = configuration.wgpu_setup.new_instance().await;
-            RenderState::create(&configuration, &instance, None, RendererOptions::default()).await
-        });
-        state
-            .map(Self)
-            .map_err(|_| GraphicsError("no adapter was found".to_owned()))
+        render_state().map(Self)
     }
 
     /// The adapter and its backend.
@@ -54,17 +64,22 @@ impl Offscreen {
     pub fn render(
         &self,
         tree: &Node,
+        studio: Arc<dyn Studio>,
         width: Option<f32>,
         is_dark: bool,
-    ) -> Result<RgbaImage, GraphicsError> {
+    ) -> Result<Shot, GraphicsError> {
         let has_sidebar = tree.walk().any(|node| node.is(diorama_tree::Role::Sidebar));
-        let width = width.unwrap_or(match tree.property("style").field("size").as_text() {
-            Some("phone") => 450.0,
-            Some("tablet") => 880.0,
-            Some("desktop") => 1320.0,
-            _ if has_sidebar => 1060.0,
-            _ => 800.0,
-        });
+        let margins = Look::of(tree.property("style")).map_or(0.0, |_| 200.0);
+        let width = width.unwrap_or(
+            margins
+                + match tree.property("style").field("size").as_text() {
+                    Some("phone") => 450.0,
+                    Some("tablet") => 880.0,
+                    Some("desktop") => 1320.0,
+                    _ if has_sidebar => 1060.0,
+                    _ => 800.0,
+                },
+        );
         let mut renderer = WgpuTestRenderer::from_render_state(RenderState {
             renderer: Arc::new(egui::mutex::RwLock::new(Renderer::new(
                 &self.0.device,
@@ -79,11 +94,14 @@ impl Offscreen {
             egui_system_font_provider::SystemFontProvider::new(),
         ));
         context.set_theme(if is_dark { Theme::Dark } else { Theme::Light });
-        let mut view = WorldView::for_picture();
+        let mut view = WorldView::new(studio);
+        view.waits = true;
         let mut height = MAX_HEIGHT;
         let mut output = egui::FullOutput::default();
         for frame in 0..FRAMES {
+            view.is_measuring = frame < FRAMES - 1;
             let mut input = RawInput {
+                max_texture_side: Some(self.0.device.limits().max_texture_dimension_2d as usize),
                 screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(width, height))),
                 time: Some(frame as f64),
                 ..RawInput::default()
@@ -109,6 +127,9 @@ impl Offscreen {
             });
             renderer.handle_delta(&mut output.textures_delta);
         }
-        renderer.render(&context, &output).map_err(GraphicsError)
+        Ok(Shot {
+            image: renderer.render(&context, &output).map_err(GraphicsError)?,
+            unpainted: view.unpainted().map(str::to_owned),
+        })
     }
 }

@@ -1,11 +1,16 @@
 //! A world on screen, and what is being typed into it.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
+use diorama_tree::studio::Studio;
+use diorama_tree::style::Look;
 use diorama_tree::{Action, Node, NodeId, Refusal, Role, Value};
 use egui::{Id, Rect, Ui, UiBuilder};
 
+use crate::paint::{Layout, Skin};
 use crate::pictures::Pictures;
+use crate::scenes::Scenes;
 use crate::widgets::table::TableState;
 use crate::{theme, widgets};
 
@@ -41,6 +46,8 @@ pub struct WorldView {
     pub is_picking: bool,
     /// A node to draw a frame around.
     pub marked: Option<NodeId>,
+    /// While set, a world is drawn in the plain theme whatever its look.
+    pub is_plain: bool,
     drafts: HashMap<NodeId, Draft>,
     is_current: bool,
     gesture: u64,
@@ -50,6 +57,11 @@ pub struct WorldView {
     unreadable: [Vec<Id>; 2],
     /// Whether fonts and pictures are loaded before drawing goes on.
     pub(crate) waits: bool,
+    /// Whether this frame is drawn only to find the layout, so that no model need run.
+    pub(crate) is_measuring: bool,
+    pub(crate) studio: Option<Arc<dyn Studio>>,
+    pub(crate) skin: Skin,
+    pub(crate) scenes: Scenes,
     pub(crate) pictures: Pictures,
     pub(crate) tables: HashMap<NodeId, TableState>,
     /// Where each node that holds no others was drawn in this frame.
@@ -63,18 +75,49 @@ pub struct WorldView {
 }
 
 impl WorldView {
-    pub(crate) fn for_picture() -> Self {
+    /// A view that paints looks, and shows the frames of models.
+    pub fn new(studio: Arc<dyn Studio>) -> Self {
         Self {
-            waits: true,
+            studio: Some(studio),
             ..Self::default()
         }
+    }
+
+    /// Why the world's look is not painted, if the painter has failed.
+    pub fn unpainted(&self) -> Option<&str> {
+        self.skin.failure.as_deref()
+    }
+
+    /// Whether the painter has yet to start, which the first time takes downloads.
+    pub fn is_preparing(&self) -> bool {
+        self.skin.is_preparing()
+    }
+
+    /// Starts the painter anew, as when it may be another.
+    pub fn repaint(&mut self) {
+        self.skin.look = None;
+    }
+
+    /// What the painter was last asked for.
+    pub fn layout(&self) -> Option<&Layout> {
+        self.skin.layout.as_ref()
+    }
+
+    /// Whether the painter and all scenes have caught up.
+    pub fn is_at_rest(&self) -> bool {
+        self.skin.is_current() && self.scenes.are_current()
     }
 
     /// Draws `tree` as a page and returns what was done to it. `is_current` says whether the tree
     /// reflects all interactions returned so far; until it does, inputs show what was typed into them.
     pub fn ui(&mut self, ui: &mut Ui, tree: &Node, is_current: bool) -> Vec<Interaction> {
+        let look =
+            Look::of(tree.property("style")).filter(|_| !self.is_plain && !self.is_measuring);
+        let painted = self
+            .skin
+            .palette(ui.ctx(), self.studio.as_ref(), look, self.waits);
         self.frame(ui, is_current, |view, ui| {
-            theme::styled_ui(ui, tree.property("style"), view.waits, |ui| {
+            theme::styled_ui(ui, tree.property("style"), painted, view.waits, |ui| {
                 widgets::world::world_ui(view, ui, tree)
             });
         })
@@ -107,6 +150,7 @@ impl WorldView {
         self.placed.clear();
         contents(self, ui);
         self.pictures.sweep();
+        self.scenes.sweep();
         let mut interactions = self.flush();
         interactions.append(&mut self.interactions);
         interactions
@@ -169,7 +213,7 @@ impl WorldView {
     pub(crate) fn act(&mut self, node: &Node, value: impl Into<Value>, is_gesture: bool) {
         if let Ok(action) = node.action(Some(&value.into())) {
             self.ask(match is_gesture {
-                true if node.is(Role::Canvas) => Interaction::Stroke(action, self.gesture),
+                true if node.is_scene() => Interaction::Stroke(action, self.gesture),
                 true => Interaction::Adjust(action, self.gesture),
                 false => Interaction::Act(action),
             });

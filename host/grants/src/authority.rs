@@ -30,7 +30,7 @@ impl Holder {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     plugin: String,
     asked: String,
@@ -38,15 +38,28 @@ pub struct Refusal {
     remedy: Result<Vec<Thing>, String>,
 }
 
+impl Refusal {
+    pub fn is_grantable(&self) -> bool {
+        self.remedy.is_ok()
+    }
+
+    /// What happened, without the command that would allow it.
+    pub fn summary(&self) -> String {
+        let why = self.remedy.as_ref().err().map(|why| format!(": {why}"));
+        format!(
+            "{} asked to {}, and was refused{}",
+            self.plugin,
+            self.asked,
+            why.unwrap_or_default()
+        )
+    }
+}
+
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} asked to {}, and was refused",
-            self.plugin, self.asked
-        )?;
+        f.write_str(&self.summary())?;
         match &self.remedy {
-            Err(why) => write!(f, ": {why}"),
+            Err(_) => Ok(()),
             Ok(things) => {
                 let words: Vec<_> = things.iter().flat_map(Thing::arguments).collect();
                 let words = [self.plugin.as_str()]
@@ -306,6 +319,12 @@ impl Authority {
             // No grant has this id, so the instance is dropped all the same.
             held.grants.insert(0);
         }
+    }
+}
+
+impl Drop for Authority {
+    fn drop(&mut self) {
+        self.end_call();
     }
 }
 

@@ -87,6 +87,11 @@ impl Thing {
             Self::Net(origin) => words(&["--net", &origin.0]),
             Self::Range(Range::Loopback) => words(&["--loopback"]),
             Self::Range(_) => words(&["--private"]),
+            Self::Secret {
+                name,
+                header: Some(header),
+                ..
+            } => words(&["--secret", name, "--header", header]),
             Self::Secret { name, .. } => words(&["--secret", name]),
         }
     }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
-use diorama_inference::{Hub, Library, Network, Quiet, Store, default_model};
+use diorama_inference::{Device, Engine, Hub, Network, Quiet, Store, default_model};
 
 const DEPTH: usize = 512;
 const PROMPT: usize = 128;
@@ -19,7 +19,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let home = PathBuf::from(std::env::var_os("DIORAMA_HOME").ok_or("set DIORAMA_HOME")?);
     let model =
         Store::new(home.join("models"), Hub::from_environment()).pull(default_model(), &Quiet)?;
-    let mut network = Network::load(Library::new(&home).load(&Quiet)?, &model.folder)?;
+    let engine = Engine::new(&home, Device::from_environment()?);
+    let mut network = Network::load(&engine, &model.folder, &Quiet)?;
+    engine
+        .places()
+        .values()
+        .for_each(|place| println!("On {place}"));
     let threads = std::thread::available_parallelism()?;
     println!("{threads} threads, {DEPTH} tokens deep; tokens per second, reading and decoding");
 

@@ -15,6 +15,8 @@ const GROWTH: usize = 512;
 pub struct Cache {
     /// The keys and then the values of each layer, as `[1, heads, capacity, head_size]`.
     pub tensors: Vec<DynValue>,
+    /// Of the GPU, if the cache lies there. Its contents are then never read or copied.
+    device: Option<Allocator>,
     capacity: usize,
     element: TensorElementType,
     count: usize,
@@ -24,8 +26,9 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(manifest: &Manifest, element: TensorElementType) -> Self {
+    pub fn new(manifest: &Manifest, element: TensorElementType, device: Option<Allocator>) -> Self {
         Self {
+            device,
             tensors: Vec::new(),
             capacity: 0,
             element,
@@ -36,14 +39,27 @@ impl Cache {
         }
     }
 
-    /// Makes room for `wanted` tokens and keeps the first `held`. Returns whether the tensors are new.
+    pub fn is_on_device(&self) -> bool {
+        self.device.is_some()
+    }
+
+    /// Makes room for `wanted` tokens and, unless on a device, keeps the first `held`. Returns whether
+    /// the tensors are new.
     pub fn reserve(&mut self, wanted: usize, held: usize) -> Result<bool, Error> {
         if wanted <= self.capacity {
             return Ok(false);
         }
-        let capacity = (wanted + GROWTH).min(self.context);
+        let spare = if self.is_on_device() {
+            wanted.max(2 * GROWTH)
+        } else {
+            GROWTH
+        };
+        let capacity = (wanted + spare).min(self.context);
         for index in 0..self.count {
-            let larger = self.copy(index, held, capacity)?;
+            let larger = match &self.device {
+                Some(device) => self.empty(device, capacity)?,
+                None => self.copy(index, held, capacity)?,
+            };
             match self.tensors.get_mut(index) {
                 Some(tensor) => *tensor = larger,
                 None => self.tensors.push(larger),
@@ -53,10 +69,14 @@ impl Cache {
         Ok(true)
     }
 
+    fn empty(&self, allocator: &Allocator, capacity: usize) -> Result<DynValue, Error> {
+        let shape = [1, self.heads, capacity, self.head_size];
+        Ok(DynTensor::new(allocator, self.element, shape)?.into_dyn())
+    }
+
     /// The first `held` positions of a tensor, in a new one with room for `capacity`.
     pub fn copy(&self, index: usize, held: usize, capacity: usize) -> Result<DynValue, Error> {
-        let shape = [1, self.heads, capacity, self.head_size];
-        let mut copy = DynTensor::new(&Allocator::default(), self.element, shape)?.into_dyn();
+        let mut copy = self.empty(&Allocator::default(), capacity)?;
         if held > 0 {
             let (from, to) = (bytes(&self.tensors[index])?, bytes_mut(&mut copy)?);
             for (old, new) in self

@@ -3,16 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ort::environment::Environment;
-
 use crate::draft::{Drafter, Lexicon};
 use crate::kept::Kept;
 use crate::sample::{Sampling, sample};
-use crate::{ChatFormat, Error, Monitor, Network, Segment, Vocabulary, prefix};
+use crate::{ChatFormat, Engine, Error, Monitor, Network, Placed, Segment, Vocabulary, prefix};
 
 /// A loaded model. Its decoders take turns at the network.
 pub struct Model {
-    network: Mutex<Network>,
+    network: Mutex<Placed<Network>>,
     vocabulary: Vocabulary,
     lexicon: Lexicon,
     end_tokens: Vec<u32>,
@@ -25,9 +23,9 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn load(environment: &Environment, folder: &Path) -> Result<Self, Error> {
+    pub fn load(engine: &Arc<Engine>, folder: &Path, monitor: &dyn Monitor) -> Result<Self, Error> {
         let (network, vocabulary) = rayon::join(
-            || Network::load(environment, folder),
+            || Network::load(engine, folder, monitor),
             || Vocabulary::load(folder).map(|it| (Lexicon::new(&it.bytes), it)),
         );
         let (network, (lexicon, vocabulary)) = (network?, vocabulary?);
@@ -46,7 +44,7 @@ impl Model {
         })
     }
 
-    fn network(&self) -> MutexGuard<'_, Network> {
+    fn network(&self) -> MutexGuard<'_, Placed<Network>> {
         self.network.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -99,9 +97,11 @@ impl Decoder {
         } else if tokens.is_empty() {
             return Err(Error::Run("the prompt is empty".to_owned()));
         }
-        network.reserve(tokens.len().max(prefix.len()))?;
-        let held = network.shared_with(&tokens);
-        let cached = prefix::prime(&mut network, &prefix, &model.folder, monitor)?.max(held);
+        let cached = network.run(|network| {
+            network.reserve(tokens.len().max(prefix.len()))?;
+            let held = network.shared_with(&tokens);
+            Ok(prefix::prime(network, &prefix, &model.folder, monitor)?.max(held))
+        })?;
         drop(network);
         Ok(Self {
             usage: Usage {
@@ -139,9 +139,10 @@ impl Decoder {
                     .as_ref()
                     .map_or(Vec::new(), |it| it.guess(&model.lexicon, &self.tokens))
             };
-            let mut network = model.network();
-            let logits = network.logits(&self.tokens, guess, monitor)?;
-            let token = sample(logits, sampling, |token| self.allows(token, start));
+            let token = model.network().run(|network| {
+                let logits = network.logits(&self.tokens, guess, monitor)?;
+                Ok(sample(logits, sampling, |token| self.allows(token, start)))
+            })?;
             let Some(token) = token.filter(|token| !model.end_tokens.contains(token)) else {
                 return Ok(None);
             };

@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use ort::environment::Environment;
 use ort::session::Session;
 use ort::value::Tensor;
 use sha2::{Digest, Sha256};
 use tokenizers::Tokenizer;
 
 use crate::import::TOKENIZER_FILE;
-use crate::{Error, Monitor, Progress, catalogue};
+use crate::{Engine, Error, Monitor, Placed, Progress, Store};
 
 const WIDTH: usize = 384;
+
+/// The graph for the processor, and that for a GPU, which lacks the operators of the first.
+pub(crate) const GRAPHS: [&str; 2] = ["onnx/model_quantized.onnx", "onnx/model.onnx"];
 
 /// Vectors of texts, each after the hash of its text.
 const VECTORS_FILE: &str = "vectors.bin";
@@ -28,22 +31,25 @@ type Key = [u8; 8];
 type Vector = [i8; WIDTH];
 
 pub struct Embedder {
-    session: Session,
+    session: Placed<Session>,
     tokenizer: Tokenizer,
     vectors: HashMap<Key, Vector>,
     folder: PathBuf,
 }
 
 impl Embedder {
-    pub fn load(environment: &Environment, folder: &Path) -> Result<Self, Error> {
+    /// Downloads the model if need be.
+    pub fn load(engine: &Arc<Engine>, store: &Store, monitor: &dyn Monitor) -> Result<Self, Error> {
+        let folder = store.pull_embedder(engine.has_gpu(monitor)?, monitor)?;
         let mut tokenizer = Tokenizer::from_file(folder.join(TOKENIZER_FILE))
             .map_err(|error| Error::Run(error.to_string()))?;
         tokenizer.with_padding(None);
         // Idle threads of its own would take the cores from the language model.
-        let session = Session::builder(environment)?
-            .with_log_level(ort::logging::LogLevel::Fatal)?
-            .with_intra_threads(1)?
-            .commit_from_file(folder.join(&catalogue::embedder().files[0].name))?;
+        let graphs = GRAPHS.map(|it| folder.join(it));
+        let session = engine.place("embeddings", monitor, move |builder, gpu| {
+            let graph = &graphs[usize::from(gpu.is_some())];
+            Ok(builder.with_intra_threads(1)?.commit_from_file(graph)?)
+        })?;
         let stored = fs::read(folder.join(VECTORS_FILE)).unwrap_or_default();
         let records = stored
             .chunks_exact(size_of::<Key>() + WIDTH)
@@ -55,7 +61,7 @@ impl Embedder {
             session,
             tokenizer,
             vectors: records.collect(),
-            folder: folder.to_owned(),
+            folder,
         })
     }
 
@@ -101,8 +107,13 @@ impl Embedder {
             .collect())
     }
 
-    /// One text at a time: in a batch, the quantised graph would let each depend on the others.
     fn embed(&mut self, text: &str) -> Result<Vector, Error> {
+        Ok(self.meaning(text)?.map(|it| (it * 127.0).round() as i8))
+    }
+
+    /// Of unit length. One text at a time: in a batch, the quantised graph would let each depend on
+    /// the others.
+    pub fn meaning(&mut self, text: &str) -> Result<[f32; WIDTH], Error> {
         let encoding = self
             .tokenizer
             .encode_fast(text, true)
@@ -113,19 +124,22 @@ impl Embedder {
                 values.iter().map(|it| i64::from(*it)).collect::<Vec<_>>(),
             ))
         };
-        let outputs = self.session.run(ort::inputs![
-            "input_ids" => row(encoding.get_ids())?,
-            "attention_mask" => row(encoding.get_attention_mask())?,
-            "token_type_ids" => row(encoding.get_type_ids())?,
-        ])?;
-        let mut sum = [0.0_f32; WIDTH];
-        for token in outputs[0].try_extract_tensor::<f32>()?.1.chunks(WIDTH) {
-            sum.iter_mut()
-                .zip(token)
-                .for_each(|(sum, value)| *sum += value);
-        }
+        let sum = self.session.run(|session| {
+            let outputs = session.run(ort::inputs![
+                "input_ids" => row(encoding.get_ids())?,
+                "attention_mask" => row(encoding.get_attention_mask())?,
+                "token_type_ids" => row(encoding.get_type_ids())?,
+            ])?;
+            let mut sum = [0.0_f32; WIDTH];
+            for token in outputs[0].try_extract_tensor::<f32>()?.1.chunks(WIDTH) {
+                sum.iter_mut()
+                    .zip(token)
+                    .for_each(|(sum, value)| *sum += value);
+            }
+            Ok(sum)
+        })?;
         let length = sum.iter().map(|it| it * it).sum::<f32>().sqrt();
-        Ok(sum.map(|it| (it / length * 127.0).round() as i8))
+        Ok(sum.map(|it| it / length))
     }
 
     fn save(&self) -> io::Result<()> {

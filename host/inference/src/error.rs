@@ -49,6 +49,10 @@ pub enum Error {
         "the request and the program need more than the {0} tokens that the model can hold; shorten one of them"
     )]
     ContextFull(usize),
+    #[error("the GPU cannot be used: {0}. `--device auto` or `--device cpu` uses the processor")]
+    Gpu(String),
+    #[error("`{0}` is no device; choose auto, cpu or gpu")]
+    BadDevice(String),
     #[error("cancelled")]
     Cancelled,
 }

@@ -1,5 +1,5 @@
-//! Language models on ONNX Runtime: fetching them, turning them into 4-bit graphs, decoding, and
-//! comparing texts.
+//! Models on ONNX Runtime: fetching them, turning them into 4-bit graphs, choosing a device, decoding,
+//! and comparing texts.
 
 mod cache;
 mod catalogue;
@@ -7,7 +7,9 @@ mod contents;
 mod decoder;
 mod draft;
 mod embedder;
+mod engine;
 mod error;
+mod gpu;
 pub mod graph;
 mod hub;
 mod import;
@@ -20,10 +22,12 @@ mod raw;
 mod sample;
 mod store;
 mod vocabulary;
+mod wheel;
 
 pub use catalogue::default_model;
 pub use decoder::{Constraint, Decoder, Model, Usage};
 pub use embedder::Embedder;
+pub use engine::{Device, Engine, Place, Placed};
 pub use error::Error;
 pub use hub::{Hub, http_config};
 pub use import::{ChatFormat, Precision, import};

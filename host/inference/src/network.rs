@@ -1,25 +1,29 @@
 //! A language model's graph on ONNX Runtime: one that was imported, or a ready-made export.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
-use ort::environment::Environment;
+use ort::memory::Allocator;
+use ort::session::builder::SessionBuilder;
 use ort::session::{IoBinding, Session};
 use ort::value::{DynValue, Tensor};
 
 use crate::cache::{Cache, is_half};
+use crate::gpu::Gpu;
 use crate::import::{MANIFEST_FILE, Manifest, read_json};
-use crate::{Error, Monitor, Progress};
+use crate::{Engine, Error, Monitor, Placed, Progress};
 
 /// Tokens read in one run. It bounds working memory, and how long a cancellation waits.
 const CHUNK: usize = 64;
 
 /// Computes logits, and reuses whatever the last sequence shares with the next.
 pub struct Network {
-    session: Session,
     binding: IoBinding,
     cache: Cache,
+    /// After the tensors that it allocated, so that it is dropped after them.
+    session: Session,
     /// The graph's inputs besides the cache.
     inputs: Vec<String>,
     pub(crate) manifest: Manifest,
@@ -37,12 +41,21 @@ pub(crate) fn cache_names(index: usize) -> [String; 2] {
 }
 
 impl Network {
-    /// Loads the model that was installed into `folder`, to run on all cores.
-    pub fn load(environment: &Environment, folder: &Path) -> Result<Self, Error> {
+    /// Loads the model that was installed into `folder`.
+    pub fn load(
+        engine: &Arc<Engine>,
+        folder: &Path,
+        monitor: &dyn Monitor,
+    ) -> Result<Placed<Self>, Error> {
+        let folder = folder.to_owned();
+        engine.place("language model", monitor, move |builder, gpu| {
+            Self::open(builder, gpu, &folder)
+        })
+    }
+
+    fn open(mut builder: SessionBuilder, gpu: Option<&Gpu>, folder: &Path) -> Result<Self, Error> {
         let manifest: Manifest = read_json(&folder.join(MANIFEST_FILE))?;
-        let session = Session::builder(environment)?
-            .with_log_level(ort::logging::LogLevel::Fatal)?
-            .commit_from_file(folder.join(&manifest.graph))?;
+        let session = builder.commit_from_file(folder.join(&manifest.graph))?;
         let (past, others): (Vec<_>, Vec<_>) = session
             .inputs()
             .iter()
@@ -56,9 +69,13 @@ impl Network {
                         .to_owned(),
                 )
             })?;
+        let memory = gpu
+            .filter(|_| manifest.shares_cache)
+            .map(|it| it.memory.to_owned());
+        let device = memory.map(|it| Allocator::new(&session, it)).transpose()?;
         Ok(Self {
             binding: session.create_binding()?,
-            cache: Cache::new(&manifest, element),
+            cache: Cache::new(&manifest, element, device),
             inputs: others.iter().map(|it| it.name().to_owned()).collect(),
             session,
             manifest,
@@ -68,9 +85,16 @@ impl Network {
         })
     }
 
-    /// Makes room in the cache for `count` tokens, and keeps those that it holds.
+    pub fn has_cache_on_gpu(&self) -> bool {
+        self.cache.is_on_device()
+    }
+
+    /// Makes room in the cache for `count` tokens. A GPU then reads again those that it held.
     pub(crate) fn reserve(&mut self, count: usize) -> Result<(), Error> {
         if self.cache.reserve(count, self.tokens.len())? && self.manifest.shares_cache {
+            if self.cache.is_on_device() {
+                self.tokens.clear();
+            }
             for (index, tensor) in self.cache.tensors.iter_mut().enumerate() {
                 let [past, present] = cache_names(index);
                 self.binding.bind_input(past, tensor)?;
@@ -106,9 +130,9 @@ impl Network {
         let shared = self.shared_with(tokens);
         if shared < tokens.len() || tokens.len() + self.kept <= self.tokens.len() {
             let draft = draft();
-            let start = shared.min(tokens.len() - 1);
-            self.tokens.truncate(start);
+            self.tokens.truncate(shared.min(tokens.len() - 1));
             self.reserve(context.min(tokens.len() + draft.len()))?;
+            let start = self.tokens.len();
             let mut chunks = tokens[start..].chunks(CHUNK);
             let last = chunks.next_back().unwrap_or_default();
             for chunk in chunks {

@@ -16,7 +16,10 @@ pub fn prime(
     monitor: &dyn Monitor,
 ) -> Result<usize, Error> {
     let held = network.shared_with(tokens);
-    if held == tokens.len() || tokens.len() > MAX_TOKENS.min(network.manifest.context) {
+    if held == tokens.len()
+        || network.has_cache_on_gpu()
+        || tokens.len() > MAX_TOKENS.min(network.manifest.context)
+    {
         return Ok(held);
     }
     let kept = Kept::of(folder, "prefix", bytemuck::cast_slice(tokens));

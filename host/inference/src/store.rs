@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::contents::{self, Contents};
 use crate::error::{At, Error};
 use crate::import::{self, Precision, export};
-use crate::{Hub, Monitor, Progress, catalogue};
+use crate::{Hub, Monitor, Progress, catalogue, embedder};
 
 const ORIGIN_FILE: &str = "origin.json";
 const LOCK_POLL: Duration = Duration::from_millis(200);
@@ -140,15 +140,22 @@ impl Store {
         Ok(installed.filter(|it| it.recipe == catalogue::recipe()))
     }
 
+    fn embedder_folder(&self) -> PathBuf {
+        self.folder
+            .join(format!("embedder-{}", catalogue::embedder().revision))
+    }
+
+    pub fn has_embedder(&self) -> bool {
+        self.embedder_folder().join(import::TOKENIZER_FILE).exists()
+    }
+
     /// The folder of the model that compares texts. It is downloaded if need be.
-    pub fn pull_embedder(&self, monitor: &dyn Monitor) -> Result<PathBuf, Error> {
+    pub fn pull_embedder(&self, for_gpu: bool, monitor: &dyn Monitor) -> Result<PathBuf, Error> {
         let listing = catalogue::embedder();
-        let folder = self.folder.join(format!("embedder-{}", listing.revision));
-        for file in listing
-            .files
-            .iter()
-            .filter(|it| !folder.join(&it.name).exists())
-        {
+        let folder = self.embedder_folder();
+        for file in listing.files.iter().filter(|it| {
+            (for_gpu || it.name != embedder::GRAPHS[1]) && !folder.join(&it.name).exists()
+        }) {
             let _lock = self.lock(monitor)?;
             self.hub.download(listing, file, &folder, monitor)?;
         }

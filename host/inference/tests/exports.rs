@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use diorama_inference::{Decoder, Hub, Library, Model, Quiet, Sampling, Segment, Store};
+use diorama_inference::{Decoder, Device, Engine, Hub, Model, Quiet, Sampling, Segment, Store};
 
 const RIVER: &str = "It flows south, past the twelve mills, to the sea.";
 const ROAD: &str = "It climbs north, past the twelve farms, to the pass.";
@@ -20,10 +20,11 @@ fn check(layout: &str) {
     let installed = Store::new(home.path().to_owned(), Hub::from_environment())
         .pull(&source, &Quiet)
         .unwrap();
-    let environment = Library::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/home").as_ref())
-        .load(&Quiet)
-        .unwrap();
-    let load = || Arc::new(Model::load(environment, &installed.folder).unwrap());
+    let engine = Engine::new(
+        concat!(env!("CARGO_TARGET_TMPDIR"), "/home").as_ref(),
+        Device::Cpu,
+    );
+    let load = || Arc::new(Model::load(&engine, &installed.folder, &Quiet).unwrap());
     let ask = |model: &Arc<Model>, rest: &str| {
         let segments = [
             Segment::Markup("<s>Where does the r".into()),

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use diorama_inference::{
-    Constraint, Decoder, Embedder, Error, Hub, Library, Model, Network, Precision, Quiet, Sampling,
-    Segment, Store, Vocabulary, import,
+    Constraint, Decoder, Device, Embedder, Engine, Error, Hub, Model, Network, Precision, Quiet,
+    Sampling, Segment, Store, Vocabulary, import,
 };
-use ort::environment::Environment;
 use safetensors::{Dtype, tensor::TensorView};
 use serde::Deserialize;
 use tempfile::TempDir;
@@ -33,8 +32,8 @@ static IMPORTED: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
-fn environment() -> &'static Environment {
-    Library::new(HOME.as_ref()).load(&Quiet).unwrap()
+fn engine() -> Arc<Engine> {
+    Engine::new(HOME.as_ref(), Device::Cpu)
 }
 
 /// A folder of its own for the imported model, so that no test sees another's cached prefixes.
@@ -47,7 +46,7 @@ fn private_copy() -> TempDir {
 }
 
 fn load(folder: &Path) -> Arc<Model> {
-    Arc::new(Model::load(environment(), folder).unwrap())
+    Arc::new(Model::load(&engine(), folder, &Quiet).unwrap())
 }
 
 fn start(model: &Arc<Model>, question: &str, fixed: usize) -> Result<Decoder, Error> {
@@ -88,7 +87,7 @@ fn compare_with_reference(folder: &Path) -> (f32, f32) {
             .unwrap(),
         reference.tokens
     );
-    let mut network = Network::load(environment(), folder).unwrap();
+    let mut network = Network::load(&engine(), folder, &Quiet).unwrap();
     let (mut error, mut agreed) = (0.0, 0.0);
     for (position, best) in reference.best.iter().enumerate() {
         // The first third is read in one run, and the rest token by token from the cache.
@@ -134,7 +133,7 @@ fn a_cache_that_grows_keeps_what_it_held() {
         .encode(&"One, two, three, four. ".repeat(80))
         .unwrap();
     let last_logits = |stops: &[usize]| {
-        let mut network = Network::load(environment(), &IMPORTED).unwrap();
+        let mut network = Network::load(&engine(), &IMPORTED, &Quiet).unwrap();
         stops.iter().for_each(|stop| {
             drop(
                 network
@@ -302,16 +301,14 @@ fn measured_inputs_change_the_rounding_and_not_the_result() {
 
 #[test]
 fn texts_are_ranked_by_meaning_and_their_vectors_are_kept() {
-    let folder = Store::new(Path::new(HOME).join("models"), Hub::from_environment())
-        .pull_embedder(&Quiet)
-        .unwrap();
+    let store = Store::new(Path::new(HOME).join("models"), Hub::from_environment());
     let texts = [
         "a log of the books I read",
         "what my car journey costs in petrol",
     ]
     .map(str::to_owned);
     let compare = || {
-        Embedder::load(environment(), &folder)
+        Embedder::load(&engine(), &store, &Quiet)
             .unwrap()
             .compare("fuel price for driving", &texts, &Quiet)
             .unwrap()

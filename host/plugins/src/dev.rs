@@ -43,7 +43,7 @@ pub(crate) fn running(data: &Path) -> Vec<(String, PathBuf)> {
 }
 
 pub(crate) fn append(log: &Path, line: &Line) {
-    let (Line::Output(text) | Line::Error(text) | Line::Refusal(text)) = line;
+    let text = line.to_string();
     // The line is still in the plugin's own log.
     let _ = File::options()
         .append(true)

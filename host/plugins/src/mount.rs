@@ -73,10 +73,17 @@ impl Plugins {
             state: reason.unwrap_or(entry.state),
             ..entry
         }));
+        let mut on_demand = last
+            .map(|it| it.on_demand.lock().clone())
+            .unwrap_or_default();
+        on_demand.retain(|(name, _), plugin| {
+            let row = entries.iter().map(|it| &it.row).find(|it| it.name == *name);
+            plugin.setup.is_built_in && row == earlier(name).map(|it| &it.row)
+        });
         Mounted {
             config,
             entries,
-            on_demand: Default::default(),
+            on_demand: on_demand.into(),
         }
     }
 

@@ -194,8 +194,9 @@ fn missing(name: &str, pin: &Pin, has_other: bool) -> Error {
         ""
     };
     Error::Unavailable(format!(
-        "this world needs the plugin `{name}` with the digest sha256:{}, which is not installed. If you trust it, add it with `diorama plugin add {source} --as {}`{other}",
-        pin.hash,
+        "this world needs {}the plugin `{name}`, which is not installed. If you trust it, add it with `diorama plugin add {source} --as {}`{other}. Its digest is `sha256:{}`",
+        if has_other { "another version of " } else { "" },
         Some(name).filter(is_plain).unwrap_or("NAME"),
+        pin.hash,
     ))
 }

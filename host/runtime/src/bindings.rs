@@ -95,6 +95,18 @@ pub mod tool {
     });
 }
 
+pub mod painter {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "painter-plugin",
+        exports: { default: async },
+        with: {
+            "diorama:plugin/types": super::types,
+            "diorama:plugin/own-data": super::own_data,
+        },
+    });
+}
+
 pub mod nn {
     wasmtime::component::bindgen!({
         path: "../../wit",

@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
+/// Beyond this, the code that was compiled longest ago makes way. It is compiled again if it is needed.
+const MAX_BYTES: u64 = 2 << 30;
+
 pub struct Cache {
     folder: PathBuf,
     /// Stands for the compiler and its settings.
@@ -45,6 +48,7 @@ impl Cache {
 
     pub fn save(&self, hash: &str, code: &[u8]) -> io::Result<()> {
         let [path, seal] = self.paths(hash);
+        self.prune(MAX_BYTES.saturating_sub(code.len() as u64));
         let file = write_whole(&path, code)?;
         #[cfg(unix)]
         fs::set_permissions(
@@ -52,6 +56,21 @@ impl Cache {
             std::os::unix::fs::PermissionsExt::from_mode(0o700),
         )?;
         write_whole(&seal, identity(hash, &file.metadata()?).as_bytes()).map(drop)
+    }
+
+    /// Removes the oldest files until the rest fit in `room`.
+    fn prune(&self, mut room: u64) {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries
+            .filter_map(|it| Some((it.path(), it.metadata().ok()?)))
+            .collect();
+        files.sort_by_key(|(_, file)| file.modified().ok());
+        for (path, file) in files.iter().rev() {
+            if file.len() > room {
+                let _ = fs::remove_file(path);
+            }
+            room = room.saturating_sub(file.len());
+        }
     }
 
     pub fn forget(&self, hash: &str) {
@@ -105,4 +124,26 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<File> {
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file.persist(path)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+
+    #[test]
+    fn the_oldest_code_makes_way() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, seconds) in [("a", 3), ("b", 1), ("c", 2)] {
+            let file = write_whole(&folder.path().join(name), &[0; 10]).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds))
+                .unwrap();
+        }
+        Cache::new(folder.path().to_owned(), &Engine::default()).prune(25);
+        assert_eq!(
+            ["a", "b", "c"].map(|it| folder.path().join(it).exists()),
+            [true, false, true]
+        );
+    }
 }

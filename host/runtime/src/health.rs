@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use diorama_grants::Refusal;
 use parking_lot::Mutex;
 
 /// Lines of each kind that are kept.
@@ -15,7 +16,16 @@ pub enum Line {
     Output(String),
     /// Of the host's, and with the plugin's name in it.
     Error(String),
-    Refusal(String),
+    Refusal(Refusal),
+}
+
+impl std::fmt::Display for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Output(text) | Self::Error(text) => f.write_str(text),
+            Self::Refusal(refusal) => refusal.fmt(f),
+        }
+    }
 }
 
 pub struct Health {

@@ -43,8 +43,7 @@ impl Instance {
 
     /// Whether it may be called again. It may have files open under a grant that has since ended.
     pub fn stands(&self) -> bool {
-        let sandbox = self.store.data();
-        sandbox.authority.stands() && sandbox.providers.values().all(Self::stands)
+        self.store.data().stands()
     }
 }
 
@@ -54,6 +53,8 @@ pub struct Limit {
     authority: Arc<Authority>,
     output: Output,
     time: Duration,
+    stands: bool,
+    ends_call: bool,
 }
 
 impl Limit {
@@ -66,7 +67,15 @@ impl Limit {
             authority: Arc::clone(&sandbox.authority),
             output: sandbox.output.clone(),
             time,
+            stands: sandbox.stands(),
+            ends_call: true,
         }
+    }
+
+    /// Makes the call a part of one that lasts as long as the instance, and so do its grants for one call.
+    pub fn in_part(mut self) -> Self {
+        self.ends_call = false;
+        self
     }
 
     pub async fn on<R>(self, call: impl Future<Output = wasmtime::Result<R>>) -> Result<R, Error> {
@@ -79,6 +88,7 @@ impl Limit {
         };
         let result = tokio::select! {
             biased;
+            () = async {}, if !self.stands => Err(Error::Revoked),
             result = call => result.map_err(Error::from),
             () = self.deadline.passed() => Err(Error::Timeout(self.time)),
             () = revoked => Err(Error::Revoked),
@@ -100,6 +110,8 @@ impl Limit {
 
 impl Drop for Limit {
     fn drop(&mut self) {
-        self.authority.end_call();
+        if self.ends_call {
+            self.authority.end_call();
+        }
     }
 }

@@ -62,10 +62,12 @@ impl Model {
         Ok(Self { instance, guest })
     }
 
-    /// Waiting for the backend does not count against it.
+    /// Waiting for the backend does not count against it. To its grants, a whole reply is one call.
     pub fn limit(&mut self) -> Limit {
         let seconds = self.instance.store.data().plugin.setup.limits.model_seconds;
-        self.instance.limit(Duration::from_secs_f32(seconds))
+        self.instance
+            .limit(Duration::from_secs_f32(seconds))
+            .in_part()
     }
 }
 

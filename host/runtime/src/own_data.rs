@@ -22,7 +22,11 @@ impl Sandbox {
 
 impl own_data::Host for Sandbox {
     fn settings(&mut self) -> Result<types::Value, String> {
-        self.own(|_, _| Ok(self.plugin.setup.settings.lower()))
+        let settings = self.plugin.setup.settings.lower();
+        match self.is_painter {
+            true => Ok(settings),
+            false => self.own(|_, _| Ok(settings)),
+        }
     }
 
     fn get(&mut self, key: String) -> Result<Option<Vec<u8>>, String> {

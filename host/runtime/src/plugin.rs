@@ -40,11 +40,12 @@ macro_rules! first_party {
 }
 
 impl FirstParty {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         first_party!("script"),
         first_party!("local"),
         first_party!("openai-compatible"),
         first_party!("builder"),
+        first_party!("neural"),
     ];
 }
 

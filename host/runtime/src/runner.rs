@@ -167,10 +167,11 @@ impl Runner {
             .as_mut()
             .map(|(instance, _)| std::mem::take(&mut instance.store.data_mut().lists));
         let setup = &self.plugin.setup;
-        let checked = lists
-            .unwrap_or_default()
-            .lift(tree)
-            .and_then(|tree| setup.limits.check_tree(&tree).map(|()| tree));
+        let checked = lists.unwrap_or_default().lift(tree).and_then(|mut tree| {
+            setup.limits.check_tree(&tree)?;
+            tree.visit(&mut diorama_shader::vet);
+            Ok(tree)
+        });
         checked.map_err(|fault| match setup.is_built_in {
             true => fault.into(),
             false => {

@@ -38,6 +38,8 @@ pub struct Sandbox {
     /// Its own instances of the plugins whose services it imports, by name.
     pub providers: HashMap<String, Instance>,
     pub lists: Lists,
+    /// A painter has no grants, but may read its settings: no world records what it makes.
+    pub is_painter: bool,
     /// Each of these is there only while the plugin runs as the kind that may call it.
     pub widgets: Option<Widgets>,
     pub backend: Option<Backend>,
@@ -68,7 +70,7 @@ impl Sandbox {
             plugin.holder(),
             is_pure,
             caller,
-            move |refusal| told.note(Line::Refusal(refusal.to_string())),
+            move |refusal| told.note(Line::Refusal(refusal.clone())),
         ));
         let output = Output::new(Arc::clone(health), limits.log_kib as usize * 1024);
         let network = Network::new(Arc::clone(&authority), limits::bytes(limits.transfer_mib));
@@ -89,6 +91,7 @@ impl Sandbox {
             paths: HashMap::new(),
             providers: HashMap::new(),
             lists: Lists::default(),
+            is_painter: false,
             widgets: None,
             backend: None,
             agent: None,
@@ -96,6 +99,11 @@ impl Sandbox {
             output,
             table,
         }
+    }
+
+    /// Whether the grants that it and its providers have used still stand.
+    pub fn stands(&self) -> bool {
+        self.authority.stands() && self.providers.values().all(Instance::stands)
     }
 
     /// Runs a host service that blocks, without charging the guest for the time.

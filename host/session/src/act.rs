@@ -12,7 +12,7 @@ use diorama_tree::{Fault, Node, Role, State, Value};
 
 use crate::summary::summary;
 use crate::world::{after, handler};
-use crate::{Error, FileError, World, files};
+use crate::{Error, FileError, World, files, frames};
 
 /// Marks the inputs of one drag or one run of typing, which make one undo step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,7 +142,7 @@ impl World {
                 false => control.action(action.value.and(Some(&value)))?,
             };
         }
-        let is_event = control.is(Role::Timer) || control.is(Role::Canvas);
+        let is_event = control.is(Role::Timer) || control.is_scene();
         let mut moment = after(self.moment());
         moment.seed = moment.seed.wrapping_add(self.idle_events);
         let mut state = self.state().clone();
@@ -176,9 +176,11 @@ impl World {
             .secrets
             .after(&mut outcome.changes, &self.point.program)
             .map_err(failed)?;
+        let (moves, memories) = frames::advance(&self.host, &tree, &outcome.tree);
+        outcome.changes.extend(moves);
         state.apply(&outcome.changes).map_err(failed)?;
         self.files.add(file.clone());
-        let tree = self.dressed(outcome.tree, &state)?;
+        let tree = self.dressed_with(outcome.tree, &state, &memories)?;
         self.secrets = secrets;
         if is_event && outcome.changes.is_empty() {
             self.idle_events += 1;
@@ -217,7 +219,7 @@ impl World {
             },
             ..input
         };
-        step.files.extend(file);
+        step.files.extend(file.into_iter().chain(memories));
         self.push(Staged {
             inputs: vec![input],
             step,
@@ -237,8 +239,11 @@ impl World {
             // Row ids that came and went in between are not in the log, and so are free again.
             next.state = self.state().clone();
             next.state.apply(&changes).map_err(Error::BadProgram)?;
+            let mut files = [last.step.files, next.step.files].concat();
+            files.retain(|file| frames::is_remembered(&next.state, file));
             next.step = Step {
                 changes,
+                files,
                 moment: next.step.moment,
                 is_repeatable: false,
                 ..last.step

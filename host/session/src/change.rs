@@ -4,6 +4,7 @@ use std::path::Path;
 
 use diorama_runtime::{Outcome, Variable};
 use diorama_state::{Cause, EventId, Kind, Point, Step};
+use diorama_tree::style::Look;
 use diorama_tree::{Change, Node, Operation, Slot, State, Value, style};
 
 use crate::files::{self, File};
@@ -94,7 +95,7 @@ pub(crate) fn from_stored(
     changes
 }
 
-/// A change to a world's look.
+/// A change to a world's style.
 #[derive(Clone, Debug, Default)]
 pub struct Restyle {
     /// From [`style::read`].
@@ -179,6 +180,18 @@ impl World {
         };
         let mut parts: Vec<_> = restyle.settings.iter().map(describe).collect();
         let (mut settings, mut files) = (restyle.settings, Vec::new());
+        // The latest choice shows: a look takes the place of an accent, and a ground that of a look.
+        let sets = |names: &[&str]| {
+            settings.iter().any(|(name, value)| {
+                names.contains(name) && ![Value::None, style::PLAIN.into()].contains(value)
+            })
+        };
+        let is_painted = Look::of(self.tree().await?.property("style")).is_some();
+        if sets(&["look"]) && !sets(&["accent"]) {
+            settings.push(("accent", Value::None));
+        } else if is_painted && !sets(&["look"]) && sets(&["background", "surface", "text"]) {
+            settings.push(("look", style::PLAIN.into()));
+        }
         if let Some(path) = &restyle.logo {
             let logo = (path != Path::new("")).then(|| picture(path)).transpose()?;
             parts.push(describe(&(

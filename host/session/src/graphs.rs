@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diorama_inference::{Error, Library, graph};
+use diorama_inference::{Engine, Error, graph};
 use diorama_runtime::{Element, Graph, Graphs, Tensor};
 
 use crate::inference::Watch;
@@ -18,12 +18,13 @@ const ELEMENTS: [(Element, graph::Element); 7] = [
 ];
 
 pub struct OnnxGraphs {
-    pub library: Arc<Library>,
+    /// For the target `cpu`, and for `gpu`.
+    pub engines: [Arc<Engine>; 2],
     pub watch: Watch,
 }
 
 /// Without the advice that is meant for a language model.
-fn cause(error: Error) -> String {
+pub fn cause(error: Error) -> String {
     match error {
         Error::Run(cause) => cause,
         other => other.to_string(),
@@ -31,15 +32,21 @@ fn cause(error: Error) -> String {
 }
 
 impl Graphs for OnnxGraphs {
-    fn prepare(&self) -> Result<(), String> {
-        self.library.load(&self.watch).map(drop).map_err(cause)
+    fn prepare(&self, wants_gpu: bool) -> Result<(), String> {
+        self.engines[usize::from(wants_gpu)]
+            .has_gpu(&self.watch)
+            .map(drop)
+            .map_err(cause)
     }
 
-    fn load(&self, onnx: &[u8]) -> Result<Arc<dyn Graph>, String> {
-        let environment = self.library.load(&self.watch).map_err(cause)?;
-        Ok(Arc::new(Loaded(
-            graph::Graph::load(environment, onnx).map_err(cause)?,
-        )))
+    fn load(&self, name: &str, onnx: Vec<u8>, wants_gpu: bool) -> Result<Arc<dyn Graph>, String> {
+        let graph = graph::Graph::load(
+            &self.engines[usize::from(wants_gpu)],
+            name,
+            onnx.into(),
+            &self.watch,
+        );
+        Ok(Arc::new(Loaded(graph.map_err(cause)?)))
     }
 }
 

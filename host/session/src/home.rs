@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use diorama_inference::Device;
 use diorama_plugins::Layers;
 
 use crate::{Error, read_program};
@@ -18,6 +19,8 @@ pub struct Home {
     /// Compiled components. It may be deleted at any time.
     pub cache: PathBuf,
     pub layers: Layers,
+    /// Where models run.
+    pub device: Device,
 }
 
 impl Home {
@@ -41,6 +44,7 @@ impl Home {
             }
         };
         home.cache = folder("DIORAMA_CACHE")?.unwrap_or(home.cache);
+        home.device = Device::from_environment()?;
         Ok(home)
     }
 
@@ -50,6 +54,7 @@ impl Home {
             cache: folder.join("cache"),
             data: folder,
             layers: Layers::default(),
+            device: Device::Auto,
         }
     }
 

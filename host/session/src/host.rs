@@ -1,14 +1,20 @@
 //! What all worlds in a process share: the runtime, the plugins and the models.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use diorama_inference::{Embedder, Hub, Installed, Library, Model, Monitor, Progress, Store};
+use diorama_inference::{
+    Device, Embedder, Engine, Hub, Installed, Model, Monitor, Place, Progress, Store,
+};
 use diorama_plugins::Plugins;
 use diorama_runtime::Line;
 use diorama_tree::Node;
+use diorama_tree::studio::Studio;
+use diorama_tree::style::Look;
 use parking_lot::Mutex;
 
+use crate::frames::Frames;
 use crate::graphs::OnnxGraphs;
 use crate::inference::Watch;
 use crate::{Error, Home};
@@ -44,7 +50,8 @@ pub(crate) struct Shared {
     pub(crate) plugins: Plugins,
     pub(crate) store: Store,
     embedder: Mutex<Option<Embedder>>,
-    library: Arc<Library>,
+    pub(crate) engine: Arc<Engine>,
+    pub(crate) frames: Frames,
     /// Builds take turns. Two at once would each throw away the other's key-value cache at every token.
     pub(crate) building: tokio::sync::Mutex<()>,
     /// Only one model is in memory at a time.
@@ -53,9 +60,9 @@ pub(crate) struct Shared {
 
 impl Host {
     pub fn new(home: Home, observer: Arc<dyn Observer>) -> Result<Arc<Self>, Error> {
-        let (library, listener) = (Arc::new(Library::new(&home.data)), Arc::clone(&observer));
+        let (engine, listener) = (Engine::new(&home.data, home.device), Arc::clone(&observer));
         let graphs = OnnxGraphs {
-            library: Arc::clone(&library),
+            engines: [Engine::new(&home.data, Device::Cpu), Arc::clone(&engine)],
             watch: Watch::new(&observer),
         };
         let listener = Arc::new(move |name: &str, line: &Line| listener.plugin_said(name, line));
@@ -68,7 +75,8 @@ impl Host {
                 listener,
             )?,
             store: Store::new(home.data.join("models"), Hub::from_environment()),
-            library,
+            engine,
+            frames: Frames::default(),
             building: tokio::sync::Mutex::default(),
             loaded: Mutex::default(),
             embedder: Mutex::default(),
@@ -97,15 +105,15 @@ impl Host {
     pub fn pull_model(&self, name: &str) -> Result<Installed, Error> {
         let watch = Watch::new(&self.observer);
         let installed = self.shared.store.pull(name, &watch)?;
-        self.shared.library.load(&watch)?;
+        let has_gpu = self.shared.engine.has_gpu(&watch)?;
         // Requests work without it, and each one tries again.
-        let _ = self.shared.store.pull_embedder(&watch);
+        let _ = self.shared.store.pull_embedder(has_gpu, &watch);
         Ok(installed)
     }
 
     /// Where ONNX Runtime is, if it has been fetched or installed.
     pub fn inference_library(&self) -> Option<PathBuf> {
-        self.shared.library.find()
+        self.shared.engine.library.find()
     }
 
     /// Where ONNX Runtime is, once it is shown to load; `None` if it has yet to be fetched.
@@ -113,26 +121,56 @@ impl Host {
         let Some(path) = self.inference_library() else {
             return Ok(None);
         };
-        self.shared.library.load(&Watch::new(&self.observer))?;
+        self.shared
+            .engine
+            .library
+            .load(&Watch::new(&self.observer))?;
         Ok(Some(path))
     }
 
-    /// How near in meaning each of `texts` is to `query`.
-    pub(crate) fn likeness(
+    /// Where each model that has been loaded runs, by what it is for.
+    pub fn places(&self) -> BTreeMap<String, Place> {
+        self.shared.engine.places()
+    }
+
+    /// The time that models on the chosen device have run for.
+    pub fn inference_time(&self) -> std::time::Duration {
+        *self.shared.engine.busy.lock()
+    }
+
+    /// Loads the models that need no download, so that [`Self::places`] has them. Without those, says
+    /// where a model would run.
+    pub fn try_models(&self, language_model: &str) -> Result<Place, Error> {
+        let (watch, store) = (Watch::new(&self.observer), &self.shared.store);
+        if store.find(language_model).is_ok_and(|it| it.is_some()) {
+            self.model(language_model, &watch)?;
+        }
+        if store.has_embedder() {
+            let look = Look {
+                words: "paper".to_owned(),
+                seed: 0,
+            };
+            let painted = self
+                .painter(&look)
+                .and_then(|mut it| it.paint([1.0; 2], Vec::new()));
+            painted.map_err(diorama_runtime::Error::Unavailable)?;
+        }
+        Ok(self.shared.engine.first_choice(&watch)?)
+    }
+
+    pub(crate) fn with_embedder<R>(
         &self,
-        query: &str,
-        texts: &[String],
         monitor: &dyn Monitor,
-    ) -> Result<Vec<f32>, diorama_inference::Error> {
-        let mut embedder = self.shared.embedder.lock();
-        let embedder = match &mut *embedder {
-            Some(embedder) => embedder,
-            empty => empty.insert(Embedder::load(
-                self.shared.library.load(monitor)?,
-                &self.shared.store.pull_embedder(monitor)?,
-            )?),
-        };
-        embedder.compare(query, texts, monitor)
+        work: impl FnOnce(&mut Embedder) -> Result<R, diorama_inference::Error>,
+    ) -> Result<R, diorama_inference::Error> {
+        match &mut *self.shared.embedder.lock() {
+            Some(embedder) => work(embedder),
+            empty => work(empty.insert(Embedder::load(
+                &self.shared.engine,
+                &self.shared.store,
+                monitor,
+            )?)),
+        }
     }
 
     pub(crate) fn model(
@@ -146,9 +184,9 @@ impl Host {
             return Ok(Arc::clone(model));
         }
         *loaded = None;
-        let environment = self.shared.library.load(monitor)?;
+        self.shared.engine.has_gpu(monitor)?;
         monitor.proceed(Progress::stage("Loading the model"))?;
-        let model = Arc::new(Model::load(environment, &folder)?);
+        let model = Arc::new(Model::load(&self.shared.engine, &folder, monitor)?);
         *loaded = Some((folder, Arc::clone(&model)));
         Ok(model)
     }

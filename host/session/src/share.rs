@@ -9,7 +9,7 @@ use diorama_state::{Cause, EventId, Log, Point, Step};
 use diorama_tree::{Node, Role, Slot, State, Value, style};
 
 use crate::world::{handler, now};
-use crate::{Error, World};
+use crate::{Error, World, frames};
 
 /// Where a surface keeps the pages that the user has gone to.
 const TRAIL: &str = "page/";
@@ -80,13 +80,22 @@ impl World {
             .iter()
             // A widget's state is stored like the value of an input.
             .flat_map(|(_, tree)| {
-                tree.controls()
-                    .chain(tree.walk().filter(|it| it.role().is_none()))
+                tree.controls().chain(
+                    tree.walk()
+                        .filter(|it| it.role().is_none() || it.is_scene()),
+                )
             })
             .map(|it| it.id.0.as_str())
             .collect();
         state.0.retain(|name, _| match name.split_once('/') {
             _ if name == style::SLOT || Pin::is_slot(name) => true,
+            _ if name.starts_with(frames::SLOT) => {
+                with_data
+                    && pages
+                        .iter()
+                        .flat_map(|it| it.1.walk())
+                        .any(|it| frames::slot(it) == *name)
+            }
             Some((kind, id)) => with_data && kind == "input" && shown.contains(id),
             None => with_data && values.is_named(name),
         });

@@ -32,7 +32,7 @@ pub fn summary(control: &Node, action: &Action) -> String {
     }
     match (control.role(), value.is_true()) {
         (Some(Role::Timer), _) => "The timer ran".to_owned(),
-        (Some(Role::Canvas), _) => match CanvasEvent::read(value) {
+        (Some(role), _) if role.is_scene() => match CanvasEvent::read(value) {
             Ok(CanvasEvent::Key(key)) => format!("Press {key} in {name}"),
             Ok(CanvasEvent::Pointer("drag" | "release", _)) => format!("Drag in {name}"),
             _ => format!("Click in {name}"),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use diorama_runtime::{Pin, Surfaces};
 
 use crate::world::handler;
-use crate::{Error, World};
+use crate::{Error, World, frames};
 
 /// The steps of a log that verified.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -28,9 +28,10 @@ impl World {
                 verdict.unrepeatable += 1;
                 continue;
             }
-            // The step runs with the plugins that it recorded, or not at all.
+            // The step runs with the plugins that it recorded, or not at all. No model runs again.
             let (pins, stored): (Vec<_>, Vec<_>) = stored
                 .iter()
+                .filter(|it| !it.name.starts_with(frames::SLOT))
                 .cloned()
                 .partition(|it| Pin::is_slot(&it.name));
             let mut before = Cow::Borrowed(before);

@@ -8,7 +8,7 @@ use diorama_state::{Author, EventId, Handler, Head, Log, Move, Point};
 use diorama_tree::{Content, Moment, Node, Role, State, style};
 
 use crate::act::{Gesture, Staged};
-use crate::files::Files;
+use crate::files::{File, Files};
 use crate::secrets::Secrets;
 use crate::{Error, Host};
 
@@ -57,6 +57,10 @@ impl World {
             surface: host.surface(),
             path: path.to_owned(),
         })
+    }
+
+    pub fn host(&self) -> &Arc<Host> {
+        &self.host
     }
 
     pub fn path(&self) -> &Path {
@@ -152,7 +156,17 @@ impl World {
     }
 
     /// A surface's tree with the user's style and the world's pictures, and without passwords.
-    pub(crate) fn dressed(&mut self, mut tree: Node, state: &State) -> Result<Arc<Node>, Error> {
+    pub(crate) fn dressed(&mut self, tree: Node, state: &State) -> Result<Arc<Node>, Error> {
+        self.dressed_with(tree, state, &[])
+    }
+
+    /// `memories` are those of frames that are not yet staged.
+    pub(crate) fn dressed_with(
+        &mut self,
+        mut tree: Node,
+        state: &State,
+        memories: &[File],
+    ) -> Result<Arc<Node>, Error> {
         self.secrets.hide_in(&mut tree, &self.point.program);
         if let Some(own) = state.single(style::SLOT) {
             let mut settings = tree.property("style").clone();
@@ -166,6 +180,11 @@ impl World {
             let hash = match node.role() {
                 Some(Role::World) => node.property("style").field("logo"),
                 Some(Role::Image) => node.property("file"),
+                Some(Role::Frame) => {
+                    return self
+                        .attach(node, state, memories)
+                        .unwrap_or_else(|error| failure = Err(error));
+                }
                 _ => return,
             };
             match self.files.get(&self.log, hash) {

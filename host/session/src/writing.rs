@@ -142,7 +142,9 @@ impl Commission<'_> {
             tools: offers.tools,
             // Offline and without that model, the builder does without chosen examples.
             likeness: Arc::new(move |query, texts| {
-                comparing.likeness(query, texts, &watch).unwrap_or_default()
+                comparing
+                    .with_embedder(&watch, |it| it.compare(query, texts, &watch))
+                    .unwrap_or_default()
             }),
             preview: Box::new(move |tree| observer.preview(tree)),
             moment: self.moment,

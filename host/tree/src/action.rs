@@ -149,7 +149,7 @@ impl Node {
             (Some(Role::Timer), None) => Ok(self.property("seconds").clone()),
             (_, None) => return Err(Refusal::NotAButton(label())),
             (Some(Role::Table), Some(value)) => TableAction::read(self, value).map(Value::from),
-            (Some(Role::Canvas), Some(value)) => CanvasEvent::read(value)
+            (Some(role), Some(value)) if role.is_scene() => CanvasEvent::read(value)
                 .and_then(|it| it.on(self))
                 .map(Value::from),
             (_, Some(value)) => self.read(value),

@@ -52,6 +52,19 @@ impl CanvasEvent {
     }
 }
 
+impl Node {
+    /// Where a shader or a frame was last touched, from 0 to 1, and 1 while it still is.
+    pub fn pointer(&self) -> [f64; 3] {
+        let given = |at| {
+            self.property("pointer")
+                .items()
+                .get(at)
+                .and_then(Value::as_number)
+        };
+        [(0, 0.5), (1, 0.5), (2, 0.0)].map(|(at, otherwise)| given(at).unwrap_or(otherwise))
+    }
+}
+
 impl From<CanvasEvent> for Value {
     fn from(event: CanvasEvent) -> Self {
         match event {

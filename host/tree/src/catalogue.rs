@@ -57,6 +57,8 @@ roles! {
     Table = "table",
     Chart = "chart",
     Canvas = "canvas",
+    Shader = "shader",
+    Frame = "frame",
     Timer = "timer",
     Error = "error",
     Tabs = "tabs",
@@ -100,13 +102,16 @@ impl Role {
         self.is_input() || self == Self::Button
     }
 
+    /// Whether the role is a picture that takes a [`crate::CanvasEvent`].
+    pub fn is_scene(self) -> bool {
+        matches!(self, Self::Canvas | Self::Shader | Self::Frame)
+    }
+
     /// Whether an action can be aimed at the role.
     pub fn is_target(self) -> bool {
         self.is_control()
-            || matches!(
-                self,
-                Self::Table | Self::Canvas | Self::Timer | Self::Dialog
-            )
+            || self.is_scene()
+            || matches!(self, Self::Table | Self::Timer | Self::Dialog)
     }
 
     /// What `node` lacks to be drawn in this role, if anything.
@@ -152,6 +157,12 @@ impl Role {
             Self::Canvas => (
                 is_list(&node.value) && within("width", 1.0..=1e4) && within("height", 1.0..=1e4),
                 "a list of shapes, and a width and a height from 1 to 10000",
+            ),
+            Self::Shader | Self::Frame => (
+                matches!(node.value, Value::Map(_))
+                    && within("width", 1.0..=2048.0)
+                    && within("height", 1.0..=2048.0),
+                "a map of values, and a width and a height from 1 to 2048",
             ),
             Self::Table => (
                 is_list(&node.value) && is_list(node.property("columns")),

@@ -10,6 +10,7 @@ mod moment;
 mod node;
 pub mod query;
 mod state;
+pub mod studio;
 pub mod style;
 mod table;
 pub mod typed;

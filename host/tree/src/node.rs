@@ -43,6 +43,8 @@ pub enum Content {
     Rows(Arc<[Row]>),
     /// The file that an image shows, or a world's logo.
     File(Arc<[u8]>),
+    /// What a frame's model is given, by the name of the input; and the model, under no name.
+    Files(Vec<(String, Arc<[u8]>)>),
 }
 
 impl Node {
@@ -131,6 +133,10 @@ impl Node {
 
     pub fn is(&self, role: Role) -> bool {
         self.role_name == role.name()
+    }
+
+    pub fn is_scene(&self) -> bool {
+        self.role().is_some_and(Role::is_scene)
     }
 
     /// The property of this name, or [`Value::None`].

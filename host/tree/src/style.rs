@@ -1,4 +1,4 @@
-//! A world's exact colours, font, logo and size: a map in the `style` property of its root.
+//! A world's look, exact colours, font, logo and size: a map in the `style` property of its root.
 
 use crate::{Value, typed};
 
@@ -9,7 +9,39 @@ pub const COLORS: [&str; 4] = ["accent", "background", "surface", "text"];
 pub const SIZES: [&str; 4] = ["phone", "tablet", "column", "desktop"];
 
 /// The settings that are typed. The logo is the hash of a file, under `logo`.
-pub const SETTINGS: [&str; 6] = ["accent", "background", "surface", "text", "font", "size"];
+pub const SETTINGS: [&str; 8] = [
+    "accent",
+    "background",
+    "surface",
+    "text",
+    "font",
+    "size",
+    "look",
+    "seed",
+];
+
+/// The look of a world that is not painted.
+pub const PLAIN: &str = "plain";
+
+/// The embedding model reads little more than this many characters.
+const MAX_LOOK: usize = 400;
+
+/// What a world is painted in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Look {
+    pub words: String,
+    pub seed: u64,
+}
+
+impl Look {
+    pub fn of(style: &Value) -> Option<Self> {
+        let words = style.field("look").as_text().filter(|it| *it != PLAIN)?;
+        Some(Self {
+            words: words.chars().take(MAX_LOOK).collect(),
+            seed: style.field("seed").as_number().unwrap_or_default() as u64,
+        })
+    }
+}
 
 /// Reads the value of a setting. `default` gives [`Value::None`], which removes it.
 pub fn read(setting: &str, typed: &str) -> Result<Value, String> {
@@ -17,6 +49,21 @@ pub fn read(setting: &str, typed: &str) -> Result<Value, String> {
     let lowered = typed.to_lowercase();
     let value = match setting {
         _ if lowered == "default" => Ok(Value::None),
+        "look" if [PLAIN, "none", "off"].contains(&lowered.as_str()) => Ok(PLAIN.into()),
+        "look" if typed.contains(char::is_alphanumeric) && typed.chars().count() <= MAX_LOOK => {
+            Ok(typed
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .into())
+        }
+        "look" => Err(format!(
+            "words such as `brushed copper at dusk`, {MAX_LOOK} characters at most, or `{PLAIN}`"
+        )),
+        "seed" => typed
+            .parse::<u32>()
+            .map(|it| Value::Int(it.into()))
+            .map_err(|_| "a whole number from 0".to_owned()),
         "font" if !typed.is_empty() => Ok(typed.into()),
         "font" => Err("sans, serif, mono or the name of an installed font".to_owned()),
         "size" if SIZES.contains(&lowered.as_str()) => Ok(lowered.into()),
@@ -51,7 +98,7 @@ fn setting_in(phrase: &str) -> Option<(&'static str, Value)> {
             at,
             SETTINGS
                 .into_iter()
-                .find(|it| it.eq_ignore_ascii_case(word))?,
+                .find(|it| it.eq_ignore_ascii_case(word) && !["look", "seed"].contains(it))?,
         ))
     });
     let setting = match named {

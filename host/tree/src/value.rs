@@ -97,8 +97,14 @@ impl Value {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let value = pending.pop()?.untagged();
-            pending.extend(value.items());
-            pending.extend(value.entries().iter().flat_map(|(key, value)| [key, value]));
+            pending.extend(value.items().iter().rev());
+            pending.extend(
+                value
+                    .entries()
+                    .iter()
+                    .flat_map(|(key, value)| [key, value])
+                    .rev(),
+            );
             Some(value)
         })
     }

@@ -26,8 +26,8 @@ const SYNONYMS: &[(&str, &str)] = &[
 /// Keywords that every control takes.
 const COMMON: &[&str] = &["disabled", "required", "help"];
 
-/// The parameter of a function that takes any keyword.
-const ANY: &str = "**args";
+/// How the parameter of a function that takes any keyword starts.
+const ANY: &str = "**";
 
 pub struct Arguments<'a> {
     bound: Vec<(&'a str, ObjectRef<'a>)>,
@@ -40,7 +40,7 @@ impl<'a> Arguments<'a> {
             .parameters
             .iter()
             .copied()
-            .filter(|it| *it != ANY)
+            .filter(|it| !it.starts_with(ANY))
             .peekable();
         for object in given.args() {
             let rest = parameters.peek().copied().filter(|it| it.starts_with('*'));
@@ -59,7 +59,7 @@ impl<'a> Arguments<'a> {
             match names.find(|name| {
                 name.starts_with('_')
                     || native.parameters.contains(name)
-                    || native.parameters.contains(&ANY)
+                    || native.parameters.iter().any(|it| it.starts_with(ANY))
                     || (native.function.group == CONTROLS && COMMON.contains(name))
             }) {
                 Some(name) if bound.iter().any(|(taken, _)| *taken == name) => {

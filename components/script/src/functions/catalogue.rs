@@ -4,7 +4,7 @@
 use diorama_sdk::tree::Role;
 
 use super::{
-    Function, charts, choices, controls, drawing, layout, numbers, outputs, tables, widget,
+    Function, charts, choices, controls, drawing, layout, numbers, outputs, scenes, tables, widget,
 };
 
 pub const STATE: &str = "State";
@@ -313,8 +313,8 @@ pub const TABLE: &[Function] = &[
     },
     Function {
         group: LAYOUT,
-        signature: "style(accent=None, background=None, surface=None, text=None, font=None, size=None)",
-        summary: "The world's colours, font (`sans`, `serif`, `mono` or a name) and size (`phone`, `tablet`, `column` or `desktop`). The user's own settings win.",
+        signature: "style(accent=None, background=None, surface=None, text=None, font=None, size=None, look=None, seed=None)",
+        summary: "The world's colours, font (`sans`, `serif`, `mono` or a name), size (`phone`, `tablet`, `column` or `desktop`) and painted look, in words. The user's own settings win.",
         native: Some(layout::style),
     },
     Function {
@@ -418,5 +418,17 @@ pub const TABLE: &[Function] = &[
         signature: "canvas.text(x, y, text, fill=None, size=None, align=None, bold=None)",
         summary: "Text centred on a point, or with `align` `left` or `right` starting or ending there.",
         native: Some(|pass, arguments| drawing::shape("text", pass, arguments)),
+    },
+    Function {
+        group: DRAWING,
+        signature: "shader(source, label=None, width=400, height=300, **values)",
+        summary: "A picture from WGSL: the body of a function of `uv` (0 to 1, from the top left) that returns a `vec3f` colour, or whole functions with that one last. Each value is a variable there: a number is an `f32`, a colour a `vec3f`, a list a vector or an array. So are `resolution` and `pointer` (x, y, pressed).",
+        native: Some(scenes::shader),
+    },
+    Function {
+        group: DRAWING,
+        signature: "frame(model, label=None, width=400, height=300, range=None, feedback=None, step=None, restart=None, **inputs)",
+        summary: "The picture that an ONNX model makes of its inputs: numbers, colours, lists and picture files. `model` is from `file`, or `\"coral\"`. With `feedback` it also gets its last output, moves on whenever `step` or an input changes, and starts anew when `restart` does.",
+        native: Some(scenes::frame),
     },
 ];

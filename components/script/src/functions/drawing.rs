@@ -10,7 +10,7 @@ use crate::values::{tidy, to_python};
 /// Colours that the theme gives, so that a drawing suits both light and dark.
 const THEME_COLORS: &[&str] = &["accent", "text", "muted", "wash", "surface"];
 
-fn within(
+pub fn within(
     arguments: &Arguments,
     name: &str,
     default: f64,

@@ -116,8 +116,8 @@ pub fn style(pass: &mut Pass, arguments: &Arguments) -> Returned {
     let world = pass.page.node_mut(0);
     let mut settings = world.property("style").clone();
     for argument in arguments.named() {
-        if let (setting, Value::Text(typed)) = argument? {
-            settings.set_field(setting, style::read(setting, &typed)?);
+        if let (setting, typed @ (Value::Text(_) | Value::Int(_))) = argument? {
+            settings.set_field(setting, style::read(setting, &typed.to_string())?);
         }
     }
     world.set("style", settings);

@@ -10,6 +10,7 @@ mod formulas;
 mod layout;
 mod numbers;
 mod outputs;
+mod scenes;
 mod tables;
 mod units;
 mod widget;

@@ -41,7 +41,7 @@ pub fn widget(pass: &mut Pass, arguments: &Arguments) -> Returned {
     let (tree, kept) = match drawn {
         Ok(drawn) => drawn,
         Err(fault) if action.is_some() => return Err(pass.fail_action(fault)),
-        Err(fault) => return Err(fault.message),
+        Err(fault) => return Err(pass.widget_fault.insert(fault.message).clone()),
     };
     if action.is_some() {
         pass.widget_state(&id, Some(&kept));

@@ -47,6 +47,8 @@ pub struct Pass<'a> {
     /// Each error, with the page that it is on.
     errors: Vec<(Fault, Option<usize>)>,
     failure: Option<Fault>,
+    /// Why a widget was last not drawn. That is no mistake in the call, and so is shown as it is.
+    pub widget_fault: Option<String>,
     writers: BTreeSet<u32>,
     steps: Vec<navigation::Step>,
     /// The pages that call `go` whatever the action.
@@ -76,6 +78,7 @@ impl<'a> Pass<'a> {
             selections: Vec::new(),
             errors: Vec::new(),
             failure: None,
+            widget_fault: None,
             steps: Vec::new(),
             leading_pages: Vec::new(),
             defaults: BTreeMap::new(),
@@ -151,10 +154,16 @@ impl<'a> Pass<'a> {
         message: &str,
         in_block: bool,
     ) -> Result<(), Interruption> {
-        let fault = Fault::at(
-            line,
-            format!("{kind}: {message}").trim_end_matches([':', ' ']),
-        );
+        let fault = match self
+            .widget_fault
+            .take_if(|it| message.ends_with(it.as_str()))
+        {
+            Some(own) => Fault::at(line, own),
+            None => Fault::at(
+                line,
+                format!("{kind}: {message}").trim_end_matches([':', ' ']),
+            ),
+        };
         if in_block || self.shown.is_recording() {
             return Err(Interruption::Stop(self.explain(fault)));
         }

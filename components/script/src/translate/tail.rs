@@ -13,7 +13,8 @@ use crate::functions::{CONTROLS, Function};
 
 /// Functions that an action may be aimed at or lead through, or whose result may be stored.
 const INVOLVED: &[&str] = &[
-    "back", "canvas", "dialog", "form", "go", "page", "require", "state", "timer",
+    "back", "canvas", "dialog", "form", "frame", "go", "page", "require", "shader", "state",
+    "timer",
 ];
 
 /// Methods that leave their object as it is.

@@ -1,7 +1,10 @@
-//! `diorama doctor`. It fetches nothing. A missing display or driver is a note, not a failure.
+//! `diorama doctor`. It fetches no model. A missing display or driver is a note, not a failure.
+
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use diorama_display::Offscreen;
+use diorama_session::Device;
 
 use super::Context;
 use super::open::check_display;
@@ -23,9 +26,24 @@ pub async fn run(context: &Context) -> Result<()> {
         .await
         .map(|it| format!("runs Python worlds with {} functions", it.len()));
     let library = host.check_inference_library().map(|path| match path {
-        Some(path) => format!("{}, on the processor", path.display()),
+        Some(path) => path.display().to_string(),
         None => "not fetched yet; the first request fetches it with pip".to_owned(),
     });
+    let (trying, model) = (Arc::clone(host), context.model(None).unwrap_or_default());
+    let device = match host.inference_library().filter(|_| library.is_ok()) {
+        Some(_) => tokio::task::spawn_blocking(move || trying.try_models(&model))
+            .await?
+            .map(|first| {
+                let places = host
+                    .places()
+                    .into_iter()
+                    .map(|(name, place)| format!("{name} on {place}"));
+                places
+                    .reduce(|all, next| format!("{all}\n{:20}{next}", ""))
+                    .unwrap_or(format!("models will run on {first}"))
+            }),
+        None => Ok("known once ONNX Runtime is here".to_owned()),
+    };
     let models = host.choices().map(|choices| {
         let servers = choices
             .servers
@@ -63,6 +81,11 @@ pub async fn run(context: &Context) -> Result<()> {
         ("data folder", true, folder),
         ("sandbox", true, sandbox.map_err(Into::into)),
         ("ONNX Runtime", true, library.map_err(Into::into)),
+        (
+            "device",
+            host.home.device == Device::Gpu,
+            device.map_err(Into::into),
+        ),
         ("models", false, models.map_err(Into::into)),
         ("plugins", false, plugins),
         ("graphics", false, graphics.map_err(Into::into)),

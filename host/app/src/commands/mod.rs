@@ -26,7 +26,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use diorama_session::{EventId, Home, Host, World};
+use diorama_session::{EventId, Home, Host, Place as Placed, World};
 use diorama_tree::Node;
 
 use crate::cli::Place;
@@ -84,6 +84,14 @@ impl Context {
     /// Ends a command.
     pub fn finish(&self, result: Result<()>) -> Result<()> {
         self.terminal.clear();
+        let mut places: Vec<_> = self.host.places().into_values().collect();
+        places.dedup();
+        for place in places
+            .iter()
+            .filter(|it| result.is_ok() && matches!(it, Placed::Processor(Some(_))))
+        {
+            self.note(format!("Ran on {place}"));
+        }
         self.terminal.warn_unless_in(
             &result
                 .as_ref()

@@ -17,7 +17,10 @@ pub async fn run(context: &Context, place: &Place, output: &Path, picture: Pictu
         output.display()
     );
     let tree = context.tree(place).await?;
-    std::fs::write(output, picture.png(&Offscreen::new()?, &tree)?)
-        .map_err(|error| anyhow!("cannot write {}: {error}", output.display()))?;
+    std::fs::write(
+        output,
+        picture.png(&Offscreen::new()?, &context.host, &tree)?,
+    )
+    .map_err(|error| anyhow!("cannot write {}: {error}", output.display()))?;
     context.print(output.display())
 }

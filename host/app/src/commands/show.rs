@@ -71,6 +71,7 @@ fn outline(node: &Node, depth: usize, lines: &mut Vec<String>) {
         (Some(Role::Metric), _) if let Value::Text(text) = node.property("text") => {
             line += format!(": {text} {}", node.property("unit")).trim_end()
         }
+        (Some(Role::Shader | Role::Frame), values) if values.entries().is_empty() => {}
         (_, Value::None) => {}
         (_, value) => line += format!(": {value} {}", node.property("unit")).trim_end(),
     }

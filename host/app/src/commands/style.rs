@@ -1,6 +1,6 @@
 //! `diorama style`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -10,7 +10,7 @@ use diorama_tree::style;
 use super::Context;
 
 /// Each setting also takes `default`.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(group = clap::ArgGroup::new("settings").required(true).multiple(true))]
 pub struct Style {
     world: PathBuf,
@@ -30,6 +30,17 @@ pub struct Style {
     /// phone, tablet, column or desktop
     #[arg(long, group = "settings")]
     size: Option<String>,
+    /// Words to paint the world in, such as "brushed copper at dusk", or `plain`
+    #[arg(
+        long,
+        group = "settings",
+        value_name = "TEXT",
+        allow_hyphen_values = true
+    )]
+    look: Option<String>,
+    /// Another number gives another picture of the same look
+    #[arg(long, group = "settings", value_name = "NUMBER")]
+    seed: Option<String>,
     /// A picture to show above the world
     #[arg(long, group = "settings", value_name = "FILE")]
     logo: Option<PathBuf>,
@@ -43,6 +54,8 @@ pub async fn run(context: &Context, given: Style) -> Result<()> {
         given.text,
         given.font,
         given.size,
+        given.look,
+        given.seed,
     ];
     let settings = style::SETTINGS
         .into_iter()
@@ -61,7 +74,24 @@ pub async fn run(context: &Context, given: Style) -> Result<()> {
         }),
         gesture: None,
     };
-    context.open(&given.world)?.restyle(restyle).await?;
+    apply(context, &given.world, restyle).await
+}
+
+/// `diorama edit --look`.
+pub async fn look(context: &Context, world: PathBuf, look: String) -> Result<()> {
+    run(
+        context,
+        Style {
+            world,
+            look: Some(look),
+            ..Style::default()
+        },
+    )
+    .await
+}
+
+pub async fn apply(context: &Context, world: &Path, restyle: Restyle) -> Result<()> {
+    context.open(world)?.restyle(restyle).await?;
     context.note("Changed the style; `diorama undo` takes that back");
     Ok(())
 }

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use diorama_session::{Dataset, Origin, Restyle, Surface, World};
-use diorama_tree::style;
+use diorama_session::{Dataset, Origin, Surface, World, restyle_in};
 
 use super::{Context, one_line};
 
@@ -70,15 +69,8 @@ pub async fn edit(
                 anyhow!("nothing has the id or label `{target}`; `diorama show --json` lists them")
             })?;
             *about = Some(Box::new(node.clone()));
-        } else if let Some(settings) = style::in_words(words) {
-            world
-                .restyle(Restyle {
-                    settings,
-                    ..Restyle::default()
-                })
-                .await?;
-            context.note("Changed the style; `diorama undo` takes that back");
-            return Ok(());
+        } else if let Some(restyle) = restyle_in(words, false) {
+            return super::style::apply(context, path, restyle).await;
         }
     }
     world

@@ -27,6 +27,8 @@ pub enum Command {
     Redo,
     Switch(String),
     Pick,
+    /// Shows a painted world in the plain theme, or painted again.
+    Plain,
     /// Opens the picker.
     Models,
     UseModel(String),
@@ -73,6 +75,11 @@ pub fn entries(has_world: bool) -> Vec<Entry> {
         Entry::new("Undo", Command::Undo).on(CTRL, Key::Z),
         Entry::new("Select a control to change", Command::Pick).on(CTRL, Key::E),
         Entry::new("Try the last request again", Command::TryAgain).on(CTRL, Key::R),
+        Entry::new(
+            "Switch between the look and the plain theme",
+            Command::Plain,
+        )
+        .on(Modifiers::NONE, Key::F8),
         Entry::new("Import rows…", Command::Ask(Purpose::Import(None))).on(CTRL, Key::I),
         Entry::new(
             "Export a copy with its data…",

@@ -38,6 +38,8 @@ pub const SHELVES: &[(&str, &[Example])] = &[
             "Sketchpad": "sketchpad.py",
             "Spirograph": "spirograph.py",
             "Palette": "palette.py",
+            "Ripples": "ripples.py",
+            "Coral": "coral.py",
         },
     ),
     (

@@ -15,6 +15,7 @@ mod settings;
 mod side;
 mod start;
 mod status;
+mod status_bar;
 mod tab;
 mod top_bar;
 mod worker;
@@ -106,6 +107,11 @@ impl Window {
     /// Whether the workers have done and saved all that they were asked.
     pub fn is_settled(&self) -> bool {
         self.tabs.iter().all(Tab::is_settled)
+    }
+
+    /// Whether the painter and the scenes of the tab in view have nothing left to do.
+    pub fn is_at_rest(&self) -> bool {
+        self.tabs[self.current].view.is_at_rest()
     }
 
     fn new_tab(&mut self) -> &mut Tab {
@@ -211,9 +217,10 @@ impl Window {
         let is_asked_again = is_asked_to_close && self.is_closing;
         self.is_closing |= is_asked_to_close;
         if self.steward.has_remounted() {
-            self.tabs
-                .iter_mut()
-                .for_each(|tab| tab.worker.send(Request::Refresh));
+            for tab in &mut self.tabs {
+                tab.worker.send(Request::Refresh);
+                tab.view.repaint();
+            }
         }
         self.update_tabs();
         if self.is_closing && !is_asked_again {
@@ -227,6 +234,7 @@ impl Window {
         let shown = side(self);
         let mut commands = top_bar::top_bar_ui(ui, &self.tabs, self.current, shown);
         let tab = &mut self.tabs[self.current];
+        commands.extend(status_bar::status_bar_ui(ui, tab, &self.host.places()));
         match &mut self.manager {
             Some(manager) => {
                 self.alerts.dismiss();

@@ -5,7 +5,7 @@ use std::path::Path;
 use diorama_display::format;
 use diorama_display::icons::Icon;
 use diorama_display::theme::{self, CONTROL_HEIGHT};
-use diorama_session::{Origin, Progress, Restyle};
+use diorama_session::{Origin, Progress, Restyle, restyle_in};
 use diorama_tree::{Node, style};
 use egui::accesskit::Role;
 use egui::{
@@ -207,9 +207,10 @@ impl PromptBar {
         worker: &mut Worker,
     ) -> bool {
         let has_world = is_picking.is_some();
-        let settings = style::in_words(&self.words).filter(|_| has_world && self.subject.is_none());
+        let may_restyle = has_world && self.subject.is_none();
+        let mut restyle = restyle_in(&self.words, true).filter(|_| may_restyle);
         let (verb, hint) = match (&is_picking, &self.subject) {
-            _ if settings.is_some() => ("Restyle", ""),
+            _ if restyle.is_some() => ("Restyle", ""),
             (None, _) => (
                 "Create",
                 "A tip calculator that splits the bill between people",
@@ -221,10 +222,23 @@ impl PromptBar {
             (_, Some(_)) => ("Edit", "Say what to change about it"),
             _ => (
                 "Edit",
-                "Describe a change, such as “add a chart” or “accent teal”",
+                "Describe a change, such as “add a chart”, or a look",
             ),
         };
-        let is_pressed = theme::primary_button_ui(ui, verb).clicked();
+        let mut is_pressed = theme::primary_button_ui(ui, verb).clicked();
+        // Words can be taken the wrong way, so the other way is at hand.
+        let as_look = style::read("look", &self.words)
+            .ok()
+            .filter(|_| may_restyle);
+        if let Some(look) = as_look
+            && theme::button_ui(ui, if restyle.is_some() { "Edit" } else { "Paint" }).clicked()
+        {
+            let painted = Restyle {
+                settings: vec![("look", look)],
+                ..Restyle::default()
+            };
+            (is_pressed, restyle) = (true, restyle.is_none().then_some(painted));
+        }
         let wants_models = Icon::Chip
             .button_ui(ui, "Models", CONTROL_HEIGHT, false)
             .clicked();
@@ -262,11 +276,8 @@ impl PromptBar {
                 model: self.model.clone(),
                 about: self.subject.take().map(Box::new),
             };
-            worker.send(match settings {
-                Some(settings) => Request::Restyle(Restyle {
-                    settings,
-                    ..Restyle::default()
-                }),
+            worker.send(match restyle {
+                Some(restyle) => Request::Restyle(restyle),
                 None if has_world => Request::Edit(origin),
                 None => Request::Create(origin),
             });

@@ -1,6 +1,7 @@
 //! One tab: the start screen or a world, with its panels and its prompt bar.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use diorama_display::{Interaction, WorldView, theme};
 use diorama_session::data::{Options, is_table_file};
@@ -33,7 +34,7 @@ pub struct Tab {
     pub status: Status,
     /// Set once the user has closed it, until all of it is saved.
     pub is_closing: bool,
-    view: WorldView,
+    pub view: WorldView,
     prompt_bar: PromptBar,
     picker: Option<Picker>,
     history: HistoryPanel,
@@ -49,13 +50,13 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub fn new(number: u64, context: &Context, host: &Host) -> Self {
+    pub fn new(number: u64, context: &Context, host: &Arc<Host>) -> Self {
         Self {
             number,
             worker: Worker::start(context.clone(), host),
             status: Status::default(),
             is_closing: false,
-            view: WorldView::default(),
+            view: WorldView::new(host.clone()),
             prompt_bar: PromptBar::default(),
             picker: None,
             history: HistoryPanel::default(),
@@ -166,6 +167,7 @@ impl Tab {
                 picture: Picture {
                     width: None,
                     dark: context.theme() == egui::Theme::Dark,
+                    plain: self.view.is_plain,
                 },
                 ..export
             }),
@@ -208,6 +210,7 @@ impl Tab {
             self.worker.send(Request::Move(to));
         };
         match command {
+            Command::Plain => self.view.is_plain ^= true,
             Command::Ask(purpose) if self.asking.is_none() => {
                 self.asking = Some(Asking::start(purpose, self.name(), context.clone()))
             }

@@ -100,7 +100,12 @@ impl Desk {
             .args(arguments)
             .current_dir(self.0.path())
             .env("DIORAMA_HOME", self.path("home"));
-        for name in ["DISPLAY", "WAYLAND_DISPLAY", "DIORAMA_MODEL"] {
+        for name in [
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "DIORAMA_MODEL",
+            "DIORAMA_DEVICE",
+        ] {
             command.env_remove(name);
         }
         command
@@ -113,6 +118,12 @@ impl Desk {
 
     pub fn refuse(&self, arguments: &[&str]) -> String {
         refused(&mut self.command(arguments))
+    }
+
+    /// A narrow picture of `w.world`.
+    pub fn shot(&self) -> image::RgbaImage {
+        self.run(&["shot", "w.world", "w.png", "--width", "440"]);
+        image::open(self.path("w.png")).unwrap().into_rgba8()
     }
 
     /// The value of the node with this label, as `show --json` has it.

@@ -1,5 +1,6 @@
 //! Colours, type and spacing, for worlds and for the window around them.
 
+mod band;
 mod fonts;
 mod palette;
 
@@ -10,8 +11,10 @@ use egui::{
     Stroke, StrokeKind, Style, TextStyle, Theme, Ui, Vec2, vec2,
 };
 
+pub use self::band::Band;
 use self::palette::{DARK, LIGHT};
-pub use self::palette::{Palette, color};
+pub use self::palette::{Palette, color, luminance};
+use crate::paint::{Body, Part};
 
 /// The height of inputs and buttons.
 pub const CONTROL_HEIGHT: f32 = 34.0;
@@ -34,9 +37,16 @@ pub fn palette(ui: &Ui) -> Palette {
     own.unwrap_or(if ui.visuals().dark_mode { DARK } else { LIGHT })
 }
 
-/// Draws `contents` in a world's own style. `waits` says whether to load its font before drawing.
-pub(crate) fn styled_ui(ui: &mut Ui, style: &Value, waits: bool, contents: impl FnOnce(&mut Ui)) {
-    let palette = palette(ui).styled(style);
+/// Draws `contents` in a world's own style, or in the colours of its `painted` look. `waits` says
+/// whether to load its font before drawing.
+pub(crate) fn styled_ui(
+    ui: &mut Ui,
+    style: &Value,
+    painted: Option<Palette>,
+    waits: bool,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let palette = painted.map_or_else(|| palette(ui).styled(style), |it| it.with_accent(style));
     let font = style.field("font").as_text();
     let families = font.map(|name| fonts::families(ui.ctx(), name, waits));
     ui.data_mut(|data| data.insert_temp(world_palette(), palette));
@@ -54,10 +64,8 @@ pub(crate) fn styled_ui(ui: &mut Ui, style: &Value, waits: bool, contents: impl 
         contents(ui);
         if let (Some(font), Some(fonts::Families::Missing)) = (font, families) {
             ui.vertical_centered(|ui| {
-                ui.label(caption(
-                    ui,
-                    format!("The font “{font}” is not installed here."),
-                ))
+                let note = caption(ui, format!("The font “{font}” is not installed here."));
+                ui.label(note.background_color(palette.canvas))
             });
         }
     });
@@ -141,12 +149,14 @@ pub fn primary_button_ui(ui: &mut Ui, label: &str) -> egui::Response {
                 .min_size(vec2(0.0, CONTROL_HEIGHT)),
         )
     });
+    Body::of(&scope.inner, Part::Primary).mark(ui);
     focus_ring(ui, &scope.inner, scope.inner.rect, CONTROL_RADIUS.into());
     scope.inner
 }
 
 pub fn button_ui(ui: &mut Ui, label: &str) -> Response {
     let response = ui.add(Button::new(label).min_size(vec2(44.0, CONTROL_HEIGHT)));
+    Body::of(&response, Part::Button).mark(ui);
     focus_ring(ui, &response, response.rect, CONTROL_RADIUS.into());
     response
 }
@@ -157,6 +167,7 @@ pub fn small_button_ui(ui: &mut Ui, label: &str) -> Response {
     let response =
         ui.add(Button::new(RichText::new(label).size(13.0)).wrap_mode(egui::TextWrapMode::Extend));
     ui.spacing_mut().button_padding = padding;
+    Body::of(&response, Part::Button).mark(ui);
     focus_ring(ui, &response, response.rect, CONTROL_RADIUS.into());
     response
 }

@@ -3,6 +3,8 @@
 use diorama_tree::Value;
 use egui::{Color32, Rgba};
 
+use super::Band;
+
 #[derive(Clone, Copy)]
 pub struct Palette {
     /// Behind a world.
@@ -26,6 +28,8 @@ pub struct Palette {
     pub warning: Color32,
     pub success: Color32,
     pub is_dark: bool,
+    /// In a painted look, the band of what lies behind text.
+    pub ground: Option<Band>,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -49,6 +53,7 @@ pub const LIGHT: Palette = Palette {
     warning: rgb(0x9A5B00),
     success: rgb(0x14753C),
     is_dark: false,
+    ground: None,
 };
 
 pub const DARK: Palette = Palette {
@@ -68,6 +73,7 @@ pub const DARK: Palette = Palette {
     warning: rgb(0xF5C064),
     success: rgb(0x6FD79B),
     is_dark: true,
+    ground: None,
 };
 
 /// Colours for the series of a chart, distinct on both canvases.
@@ -82,10 +88,13 @@ pub fn color(hex: &Value) -> Option<Color32> {
     Color32::from_hex(hex.as_text()?).ok()
 }
 
+pub fn luminance(color: Color32) -> f32 {
+    let linear = Rgba::from(color);
+    0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b()
+}
+
 fn contrast(a: Color32, b: Color32) -> f32 {
-    let [a, b] = [a, b]
-        .map(Rgba::from)
-        .map(|it| 0.2126 * it.r() + 0.7152 * it.g() + 0.0722 * it.b() + 0.05);
+    let [a, b] = [a, b].map(|it| luminance(it) + 0.05);
     a.max(b) / a.min(b)
 }
 
@@ -115,18 +124,73 @@ impl Palette {
                 [0.08, 0.09, 0.22, 0.68]
                     .map(|share| palette.canvas.lerp_to_gamma(palette.text, share));
         }
-        if let Some(accent) = given("accent") {
-            palette.accent = accent;
-            palette.on_accent = if contrast(accent, Color32::WHITE) >= 3.0 {
-                Color32::WHITE
-            } else {
-                LIGHT.text
-            };
-            palette.link = palette.readable(accent);
-        }
-        if ground.is_some() || given("accent").is_some() {
+        if ground.is_some() {
             palette.accent_wash = palette.wash_of(palette.accent);
         }
+        palette.with_accent(style)
+    }
+
+    /// With the style's accent, if it has one.
+    pub fn with_accent(mut self, style: &Value) -> Self {
+        if let Some(accent) = color(style.field("accent")).map(|it| it.to_opaque()) {
+            self.accent = accent;
+            self.on_accent = match (self.ground, contrast(accent, Color32::WHITE)) {
+                (None, 3.0..) | (_, READABLE..) => Color32::WHITE,
+                (None, _) => LIGHT.text,
+                _ => Color32::BLACK,
+            };
+            self.link = self.readable(accent);
+            self.accent_wash = self.wash_of(accent);
+        }
+        self
+    }
+
+    /// For a look whose sheet, panels and highlights usually have these colours.
+    pub(crate) fn painted(
+        ground: Band,
+        [canvas, surface, accent]: [Color32; 3],
+        is_accent_dark: bool,
+    ) -> Self {
+        let plain = if is_dark(surface) { DARK } else { LIGHT };
+        let text = if plain.is_dark {
+            rgb(0xFAFAFC)
+        } else {
+            rgb(0x141317)
+        };
+        let mut palette = Self {
+            canvas,
+            surface,
+            text,
+            accent,
+            on_accent: if is_accent_dark {
+                Color32::WHITE
+            } else {
+                rgb(0x101014)
+            },
+            wash: ground.clamp(surface.lerp_to_gamma(text, 0.07)),
+            border: text.gamma_multiply(0.13),
+            outline: text.gamma_multiply(0.24),
+            ground: Some(ground),
+            ..plain
+        };
+        palette.accent_wash = palette.wash_of(accent);
+        let muted = canvas.lerp_to_gamma(text, 0.7);
+        [
+            palette.muted,
+            palette.link,
+            palette.info,
+            palette.danger,
+            palette.warning,
+            palette.success,
+        ] = [
+            muted,
+            accent,
+            plain.info,
+            plain.danger,
+            plain.warning,
+            plain.success,
+        ]
+        .map(|it| palette.readable(it));
         palette
     }
 
@@ -137,15 +201,21 @@ impl Palette {
 
     /// A faint ground for text of this colour.
     pub fn wash_of(&self, color: Color32) -> Color32 {
-        self.surface
-            .lerp_to_gamma(color, if self.is_dark { 0.17 } else { 0.12 })
+        let wash = self
+            .surface
+            .lerp_to_gamma(color, if self.is_dark { 0.17 } else { 0.12 });
+        self.ground.map_or(wash, |it| it.clamp(wash))
     }
 
     /// `color`, moved towards that of text until it can be read.
     pub fn readable(&self, color: Color32) -> Color32 {
         let mut shades = (0..10).map(|step| color.lerp_to_gamma(self.text, step as f32 / 10.0));
+        // The edges of the other layers' bands are as bright as this one, to within a level or two.
+        let (behind, needed) = self.ground.map_or((self.wash_of(color), READABLE), |it| {
+            (it.edge, READABLE + 0.3)
+        });
         shades
-            .find(|shade| contrast(*shade, self.wash_of(color)) >= READABLE)
+            .find(|shade| contrast(*shade, behind) >= needed)
             .unwrap_or(self.text)
     }
 

@@ -8,6 +8,7 @@ use egui::{
 };
 
 use crate::icons::Icon;
+use crate::paint::{Body, Part};
 use crate::{WorldView, theme};
 
 const SIZE: f32 = 18.0;
@@ -72,6 +73,14 @@ pub fn mark_ui(ui: &mut Ui, role: Accessible, label: &str, is_on: bool) -> Respo
         Stroke::new(1.5, outline),
         StrokeKind::Inside,
     );
+    let part = match (is_on, role) {
+        (true, _) => Part::Primary,
+        (false, Accessible::Switch) => Part::Track,
+        (false, _) => Part::Field,
+    };
+    Body::of(&response, part)
+        .with(part, mark, is_on.into())
+        .mark(ui);
     match role {
         Accessible::Switch => {
             let along =

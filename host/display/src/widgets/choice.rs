@@ -7,6 +7,7 @@ use egui::{Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2};
 use super::checkbox::mark_ui;
 use super::label_ui;
 use crate::icons::Icon;
+use crate::paint::{Body, Part};
 use crate::{WorldView, theme};
 
 /// About how much room an option takes: for each character, and besides.
@@ -100,6 +101,9 @@ fn chip_ui(ui: &mut Ui, label: &str, is_on: bool) -> bool {
         ),
         StrokeKind::Inside,
     );
+    if !is_on {
+        Body::of(&response, Part::Button).mark(ui);
+    }
     let (icon, icon_color) = if is_on {
         (Icon::Tick, color)
     } else {

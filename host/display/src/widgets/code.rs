@@ -15,6 +15,7 @@ pub fn highlighted(ui: &Ui, code: &str, language: &str) -> LayoutJob {
     };
     for (token, color) in [
         (TokenType::Comment, palette.muted),
+        (TokenType::Function, palette.info),
         (TokenType::Keyword, palette.link),
         (TokenType::Literal, palette.text),
         (TokenType::StringLiteral, palette.success),

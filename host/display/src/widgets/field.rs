@@ -13,6 +13,7 @@ use jiff::civil::Date;
 use super::{id, label_ui, problem_ui};
 use crate::WorldView;
 use crate::icons::Icon;
+use crate::paint::{Body, Part};
 use crate::theme::{self, CONTROL_HEIGHT, CONTROL_RADIUS};
 
 pub fn field_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
@@ -55,6 +56,7 @@ pub fn field_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
             ui.ctx()
                 .accesskit_node_builder(response.id, |it| it.set_required());
         }
+        Body::of(&response, Part::Field).mark(ui);
         is_changed |= response.changed();
         is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     };
@@ -157,6 +159,7 @@ fn calendar_ui(ui: &mut Ui, node: &Node) -> Option<String> {
             .start_end_years(1900..=2100)
             .highlight_weekends(false),
     );
+    Body::of(&response, Part::Button).mark(ui);
     Icon::Calendar.paint(ui, response.rect.center(), theme::palette(ui).muted);
     theme::name(&response, format!("Calendar for {}", node.label));
     response.changed().then(|| date.to_string())

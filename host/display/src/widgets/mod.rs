@@ -16,6 +16,7 @@ pub mod notice;
 mod pie;
 mod progress;
 mod rating;
+mod scene;
 mod select;
 mod slider;
 pub mod table;
@@ -64,6 +65,7 @@ pub fn node_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
         Role::Table => table::table_ui(view, ui, node),
         Role::Chart => chart::chart_ui(ui, node),
         Role::Canvas => canvas::canvas_ui(view, ui, node),
+        Role::Shader | Role::Frame => scene::scene_ui(view, ui, node),
         Role::Tabs => layout::tabs_ui(view, ui, node),
         Role::Columns => view.columns_ui(ui, &node.children),
         Role::Grid => {

@@ -2,7 +2,8 @@
 
 use diorama_tree::Node;
 use egui::accesskit::Role;
-use egui::{Color32, Label, RichText, Sense, Ui, WidgetInfo, vec2};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, Color32, FontId, Label, RichText, Sense, Ui, WidgetInfo, vec2};
 
 use crate::WorldView;
 use crate::icons::Icon;
@@ -46,7 +47,7 @@ pub fn alert_ui(ui: &mut Ui, node: &Node) {
         ui,
         icon,
         color(&palette, node).unwrap_or(palette.info),
-        &node.value.to_string(),
+        (&node.value.to_string(), ""),
     );
 }
 
@@ -55,16 +56,50 @@ pub fn error_ui(ui: &mut Ui, node: &Node) {
         .first_error()
         .map(|fault| fault.to_string())
         .unwrap_or_default();
-    message_ui(ui, Icon::Warning, theme::palette(ui).danger, &text);
+    failure_ui(ui, &text);
 }
 
-fn message_ui(ui: &mut Ui, icon: Icon, color: Color32, text: &str) {
+/// The first sentence says what is wrong, and any more what to do.
+pub fn failure_ui(ui: &mut Ui, text: &str) {
+    let is_end = |at: &usize| text[at + 2..].starts_with(char::is_uppercase);
+    let end = text.match_indices(". ").map(|(at, _)| at).find(is_end);
+    let parts = text.split_at(end.map_or(text.len(), |at| at + 1));
+    message_ui(ui, Icon::Warning, theme::palette(ui).danger, parts);
+}
+
+/// Sets what stands between backticks as code.
+fn advice_ui(ui: &mut Ui, advice: &str) {
+    let (palette, mut job) = (theme::palette(ui), LayoutJob::default());
+    for (at, part) in advice.split('`').enumerate() {
+        let font = if at % 2 == 0 {
+            theme::font(ui, 13.0, false)
+        } else {
+            FontId::monospace(12.0)
+        };
+        let format = TextFormat {
+            line_height: Some(20.0),
+            valign: Align::Center,
+            ..TextFormat::simple(font, palette.text)
+        };
+        job.append(part, 0.0, format);
+    }
+    ui.add(Label::new(job).wrap());
+}
+
+fn message_ui(ui: &mut Ui, icon: Icon, color: Color32, (text, advice): (&str, &str)) {
     theme::alert(ui, color).show(ui, |ui| {
         ui.set_width(ui.available_width());
         let color = theme::palette(ui).readable(color);
         ui.horizontal_top(|ui| {
             icon.ui(ui, color);
-            let label = ui.add(Label::new(RichText::new(text).size(14.0).color(color)).wrap());
+            let lines = ui.vertical(|ui| {
+                let label = ui.add(Label::new(RichText::new(text).size(14.0).color(color)).wrap());
+                if !advice.is_empty() {
+                    advice_ui(ui, advice.trim_start());
+                }
+                label
+            });
+            let label = lines.inner;
             ui.ctx().accesskit_node_builder(label.id, |it| {
                 it.set_role(Role::Note);
                 it.set_label(text);

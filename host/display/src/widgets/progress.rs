@@ -4,6 +4,7 @@ use diorama_tree::Node;
 use egui::{ProgressBar, Ui};
 
 use super::label_and_value_ui;
+use crate::paint::{Body, Part};
 use crate::theme;
 
 pub fn progress_ui(ui: &mut Ui, node: &Node) {
@@ -16,10 +17,23 @@ pub fn progress_ui(ui: &mut Ui, node: &Node) {
     } else {
         palette.wash
     };
-    ui.add(
-        ProgressBar::new(fraction as f32)
-            .desired_height(8.0)
-            .fill(fill),
-    )
-    .labelled_by(label.id);
+    let bar = ui
+        .add(
+            ProgressBar::new(fraction as f32)
+                .desired_height(8.0)
+                .fill(fill),
+        )
+        .labelled_by(label.id);
+    let (track, level) = (Body::still(bar.id, Part::Track, bar.rect), fraction as f32);
+    let filled = bar
+        .rect
+        .with_max_x(bar.rect.left() + (bar.rect.width() * level).max(bar.rect.height()));
+    Body { level, ..track }.mark(ui);
+    track
+        .with(
+            if level > 0.0 { Part::Fill } else { Part::Track },
+            filled,
+            level,
+        )
+        .mark(ui);
 }

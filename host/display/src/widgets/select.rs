@@ -4,6 +4,7 @@ use diorama_tree::Node;
 use egui::{ComboBox, RichText, Ui, vec2};
 
 use super::{id, label_ui};
+use crate::paint::{Body, Part};
 use crate::{WorldView, theme};
 
 pub fn select_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
@@ -28,5 +29,5 @@ pub fn select_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
             }
         }
     });
-    shown.response.labelled_by(label.id);
+    Body::of(&shown.response.labelled_by(label.id), Part::Field).mark(ui);
 }

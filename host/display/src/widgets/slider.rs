@@ -7,6 +7,7 @@ use egui::{
 };
 
 use super::{id, label_and_value_ui};
+use crate::paint::{Body, Part};
 use crate::{WorldView, format, theme};
 
 const HANDLE_RADIUS: f32 = 8.0;
@@ -84,16 +85,26 @@ pub fn slider_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     } else {
         rect.left()
     };
-    ui.painter().rect_filled(
-        rail.expand2(vec2(HANDLE_RADIUS, 0.0)),
-        3,
-        palette.wash.lerp_to_gamma(palette.outline, 0.4),
+    let end = place(values[values.len() - 1]);
+    let (whole, level) = (
+        Body::still(id(node), Part::Track, rect),
+        (end - rail.left()) / rail.width().max(1.0),
     );
-    ui.painter().rect_filled(
-        Rect::from_x_y_ranges(start..=place(values[values.len() - 1]), rail.y_range()),
-        3,
-        palette.accent,
-    );
+    for (part, rect, color) in [
+        (
+            Part::Track,
+            rail.expand2(vec2(HANDLE_RADIUS, 0.0)),
+            palette.wash.blend(palette.outline.gamma_multiply(0.4)),
+        ),
+        (
+            Part::Fill,
+            Rect::from_x_y_ranges(start..=end, rail.y_range()),
+            palette.accent,
+        ),
+    ] {
+        ui.painter().rect_filled(rect, 3, color);
+        whole.with(part, rect, level).mark(ui);
+    }
     for (value, response) in values.iter().zip(handles) {
         let centre = pos2(place(*value), rail.center().y);
         let fill = if response.hovered() || response.dragged() {
@@ -101,12 +112,17 @@ pub fn slider_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
         } else {
             palette.surface
         };
-        ui.painter().circle(
-            centre,
-            HANDLE_RADIUS - 1.0,
+        let knob = Rect::from_center_size(centre, egui::Vec2::splat(2.0 * HANDLE_RADIUS + 2.0));
+        ui.painter().rect(
+            knob,
+            HANDLE_RADIUS + 1.0,
             fill,
             Stroke::new(2.0, palette.accent),
+            egui::StrokeKind::Inside,
         );
+        Body::of(&response, Part::Knob)
+            .with(Part::Knob, knob, level)
+            .mark(ui);
         theme::focus_ring(
             ui,
             &response,

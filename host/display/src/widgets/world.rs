@@ -1,7 +1,9 @@
 //! The frame of a world: its size, logo, sidebar and dialog, and choosing a part of it.
 
+use diorama_tree::style::Look;
 use diorama_tree::{Node, Role};
 use egui::accesskit::Role as Accessible;
+use egui::epaint::RectShape;
 use egui::{
     Align, Frame, Key, Layout, Margin, Modifiers, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui,
     UiBuilder, WidgetInfo, pos2, vec2,
@@ -11,6 +13,7 @@ use super::{id, image, layout};
 use crate::arrange::cells_ui;
 use crate::card::Card;
 use crate::icons::Icon;
+use crate::paint::{Body, Part};
 use crate::theme::{self, COLUMN_WIDTH, GAP};
 use crate::{Interaction, WorldView};
 
@@ -21,6 +24,9 @@ const DESKTOP_WIDTH: f32 = 1280.0;
 const SIDEBAR_WIDTH: f32 = 250.0;
 const DIALOG_WIDTH: f32 = 440.0;
 const MARGIN: f32 = 28.0;
+
+/// How far the sheet of a painted world reaches around its contents.
+const SHEET_MARGIN: f32 = 26.0;
 
 pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
     let open = |role| {
@@ -44,7 +50,15 @@ pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
         .map(|(_, width)| width)
         .filter(|width| ui.available_width() >= width + 40.0);
     let palette = theme::palette(ui);
-    ui.painter().rect_filled(
+    let has_look = Look::of(tree.property("style")).is_some();
+    let margin = MARGIN
+        + if has_look && device.is_none() {
+            SHEET_MARGIN + 8.0
+        } else {
+            0.0
+        };
+    Body::still(id(tree), Part::Backdrop, ui.clip_rect()).mark(ui);
+    let backdrop = ui.painter().rect_filled(
         ui.clip_rect(),
         0,
         if device.is_some() {
@@ -65,7 +79,9 @@ pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
             ui.visuals_mut().disabled_alpha = 1.0;
             ui.disable();
         }
-        ui.add_space(MARGIN);
+        let sheet = ui.painter().add(egui::Shape::Noop);
+        let mark_sheet = |ui: &Ui, rect| Body::still(id(tree), Part::Sheet, rect).mark(ui);
+        ui.add_space(margin);
         if let Some(width) = device {
             radius = 28;
             let screen = Frame::new()
@@ -82,6 +98,7 @@ pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
                     contents_ui(view, ui, tree);
                 })
             });
+            mark_sheet(ui, shown.response.rect);
             area = area.intersect(shown.response.rect);
         } else {
             let has_sidebar = tree.walk().any(|it| it.is(Role::Sidebar));
@@ -95,10 +112,26 @@ pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
                         0.0
                     }
             };
-            theme::column_ui(ui, width, |ui| contents_ui(view, ui, tree));
+            let column = theme::column_ui(ui, width, |ui| {
+                contents_ui(view, ui, tree);
+                ui.min_rect().with_max_x(ui.max_rect().right())
+            });
+            if palette.ground.is_some() {
+                let (rect, edge) = (
+                    column.expand(SHEET_MARGIN),
+                    Stroke::new(1.0, palette.border),
+                );
+                ui.painter().set(
+                    sheet,
+                    RectShape::new(rect, 20, palette.canvas, edge, StrokeKind::Inside),
+                );
+                mark_sheet(ui, rect);
+            }
         }
-        ui.add_space(MARGIN);
+        ui.add_space(margin);
     });
+    let has_accent = tree.property("style").get("accent").is_some();
+    view.skin.cover(ui, backdrop, has_accent, view.waits);
     if let Some(dialog) = dialog {
         ui.painter().rect_filled(area, radius, palette.shade());
         view.placed.clear();
@@ -108,6 +141,8 @@ pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
             ui.add_space((top + height + 5.0 * MARGIN - ui.cursor().top()).max(0.0));
         }
     }
+    // A dialog lies over other bodies, and so keeps flat colours.
+    Body::take_marked(ui);
     picking_ui(view, ui, tree);
 }
 

@@ -21,8 +21,9 @@ pub struct Tensor {
 /// The backend. Calls block.
 pub trait Graphs: Send + Sync {
     /// Readies the backend, which may mean fetching it. That time is not the plugin's.
-    fn prepare(&self) -> Result<(), String>;
-    fn load(&self, onnx: &[u8]) -> Result<Arc<dyn Graph>, String>;
+    fn prepare(&self, wants_gpu: bool) -> Result<(), String>;
+    /// For the plugin `name`. If it `wants_gpu`, the user's choice of device decides.
+    fn load(&self, name: &str, onnx: Vec<u8>, wants_gpu: bool) -> Result<Arc<dyn Graph>, String>;
 }
 
 pub trait Graph: Send + Sync {
@@ -85,16 +86,24 @@ impl graph::Host for Sandbox {
                 "a graph must be one whole ONNX file",
             );
         };
-        if target != ExecutionTarget::Cpu {
+        if target == ExecutionTarget::Tpu {
             return self.fail(
                 ErrorCode::UnsupportedOperation,
-                "graphs run on the target `cpu`",
+                "graphs run on the targets `cpu` and `gpu`",
             );
         }
         let (graphs, size) = (Arc::clone(&self.plugin.runtime.graphs), onnx.len());
-        let prepared = Arc::clone(&graphs);
-        let loaded = match self.blocking(move || prepared.prepare()).await? {
-            Ok(()) => tokio::task::spawn_blocking(move || graphs.load(&onnx)).await?,
+        let (prepared, wants_gpu) = (Arc::clone(&graphs), target == ExecutionTarget::Gpu);
+        let name = if self.is_painter {
+            "painter"
+        } else {
+            self.plugin.name()
+        }
+        .to_owned();
+        let loaded = match self.blocking(move || prepared.prepare(wants_gpu)).await? {
+            Ok(()) => {
+                tokio::task::spawn_blocking(move || graphs.load(&name, onnx, wants_gpu)).await?
+            }
             Err(why) => return self.fail(ErrorCode::RuntimeError, why),
         };
         match loaded {

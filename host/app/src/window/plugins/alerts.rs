@@ -74,10 +74,7 @@ impl Observer for Alerts {
             Line::Output(_) => return,
             Line::Error(text) => format::capitalised(text),
             // The manager has buttons in place of the command.
-            Line::Refusal(text) => text
-                .rsplit_once(". To allow")
-                .map_or(&text[..], |it| it.0)
-                .to_owned(),
+            Line::Refusal(refusal) => refusal.summary(),
         };
         *self.latest.lock() = Some(text);
         self.context.request_repaint();

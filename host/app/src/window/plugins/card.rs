@@ -212,7 +212,7 @@ impl Card<'_> {
     fn log_ui(&self, ui: &mut Ui) {
         let palette = theme::palette(ui);
         let mut lines = self.plugin.entry.health.lines();
-        lines.retain(|line| !matches!(line, Line::Refusal(text) if text.contains(". To allow")));
+        lines.retain(|line| !matches!(line, Line::Refusal(it) if it.is_grantable()));
         lines.dedup();
         if lines.is_empty() {
             return;
@@ -224,13 +224,13 @@ impl Card<'_> {
             .show(ui, |ui| {
                 ui.set_width(ui.available_width());
                 for line in &lines[lines.len().saturating_sub(LINES)..] {
-                    let (text, color) = match line {
-                        Line::Output(text) => (text, palette.muted),
-                        Line::Error(text) | Line::Refusal(text) => (text, palette.danger),
+                    let color = match line {
+                        Line::Output(_) => palette.muted,
+                        Line::Error(_) | Line::Refusal(_) => palette.danger,
                     };
                     ui.add(
                         Label::new(
-                            RichText::new(format!("{text:.400}"))
+                            RichText::new(format!("{:.400}", line.to_string()))
                                 .monospace()
                                 .size(12.0)
                                 .color(color),

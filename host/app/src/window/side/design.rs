@@ -1,4 +1,4 @@
-//! The design panel: a world's exact colours, font, logo and size. It is itself a small tree.
+//! The design panel: a world's look, exact colours, font, logo and size. It is itself a small tree.
 
 use std::path::PathBuf;
 
@@ -48,8 +48,23 @@ fn controls(ui: &Ui, settings: &Value) -> Vec<Node> {
         settings.get("logo").map(|_| "the logo").into(),
     );
     let reset = control(Role::Button, "reset the style", Value::None).with("primary", false);
-    [size]
+    let look = control(Role::TextInput, "look", given("look", ""))
+        .with("placeholder", style::PLAIN)
+        .with(
+            "help",
+            "Words to paint it in, such as “brushed copper at dusk”",
+        );
+    let seed = control(
+        Role::NumberInput,
+        "seed",
+        settings.get("seed").cloned().unwrap_or(0.into()),
+    )
+    .with("min", 0)
+    .with("help", "Another number gives another picture");
+    [look]
         .into_iter()
+        .chain(style::Look::of(settings).map(|_| seed))
+        .chain([size])
         .chain(colors)
         .chain([font, logo, reset])
         .collect()

@@ -85,7 +85,14 @@ fn language(name: &str, example: &str) -> Desk {
 
 #[test]
 fn rust() {
-    language("rust", "calendar");
+    let (desk, folder) = (
+        language("rust", "calendar").with_model(),
+        fresh("rust-painter"),
+    );
+    desk.run(&[
+        "plugin", "new", &folder, "--kind", "painter", "--lang", "rust",
+    ]);
+    passes(&desk, &folder);
 }
 
 #[test]

@@ -131,6 +131,28 @@ fn revoking_stops_a_plugin_that_has_the_file_open() {
 }
 
 #[test]
+fn a_model_has_a_grant_for_one_call_through_a_whole_reply_unless_that_is_revoked() {
+    let (desk, file) = desk();
+    desk.write("my data/a.txt", "title('Read')\nshow('all of it')\n");
+    desk.configure(&format!("[plugin.unruly.settings]\nreply = '{file}'"));
+    let new = |name| format!("new {name}.world --prompt anything --model unruly");
+    desk.does("plugin grant unruly --read 'my data' --for once");
+    desk.does(&new("first"));
+    has(desk.does("show first.world"), "all of it");
+    has(desk.fails(&new("second")), "was refused");
+
+    desk.does("plugin grant unruly --read 'my data'");
+    let endless = format!(
+        "{} --patch plugin.unruly.settings.endless=true",
+        new("third")
+    );
+    let (_running, mut wait_for) = spawn(&mut desk.line(&endless));
+    wait_for("holding");
+    desk.does("plugin revoke unruly");
+    wait_for("a grant that it was using has ended");
+}
+
+#[test]
 fn an_updated_plugin_inherits_no_grant() {
     let (desk, file) = desk();
     desk.does("plugin grant unruly --read 'my data'");

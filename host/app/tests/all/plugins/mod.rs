@@ -8,6 +8,7 @@ mod files;
 mod hooks;
 mod installing;
 mod network;
+mod painters;
 mod tools;
 mod window;
 mod worlds;

@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{fixture, has, text};
+use crate::onnx::{LONG, field, input, model, node, output};
 use crate::support::Desk;
 
 fn everything() -> Json {
@@ -111,53 +112,15 @@ fn exported_functions_are_listed_with_schemas_of_their_types() {
     );
 }
 
-/// A field of a protocol buffer that holds a text or a message of under 16 KiB.
-fn field(number: u8, parts: &[&[u8]]) -> Vec<u8> {
-    let bytes = parts.concat();
-    [
-        &[
-            number << 3 | 2,
-            bytes.len() as u8 | 0x80,
-            (bytes.len() >> 7) as u8,
-        ],
-        &bytes[..],
-    ]
-    .concat()
-}
-
 /// An ONNX graph of `y = x * w` in 64-bit integers, where `weight` holds the one number of `w`.
 fn product(weight: &[u8]) -> Vec<u8> {
-    const LONG: u8 = 7;
-    let port = |number, name: &[u8]| {
-        field(
-            number,
-            &[
-                &field(1, &[name]),
-                &field(2, &[&field(1, &[&[0x08, LONG]])]),
-            ],
-        )
-    };
-    let node = field(
-        1,
-        &[
-            &field(1, &[b"x"]),
-            &field(1, &[b"w"]),
-            &field(2, &[b"y"]),
-            &field(4, &[b"Mul"]),
-        ],
-    );
     let weight = field(5, &[&[0x08, 1, 0x10, LONG], &field(8, &[b"w"]), weight]);
-    let graph = field(
-        7,
-        &[
-            &node,
-            &field(2, &[b"product"]),
-            &weight,
-            &port(11, b"x"),
-            &port(12, b"y"),
-        ],
-    );
-    [&[0x08, 8][..], &graph, &field(8, &[&[0x10, 17]])].concat()
+    model(&[
+        node("Mul", &["x", "w"], "y"),
+        weight,
+        input("x", LONG, None),
+        output("y", LONG),
+    ])
 }
 
 #[test]

@@ -75,10 +75,9 @@ fn a_world_says_what_it_lacks_elsewhere_and_loses_nothing() {
         .nth(1)
         .unwrap()
         .to_owned();
-    has(
-        there.does("show w.world"),
-        &format!("needs the plugin `unruly` with the digest {digest}"),
-    );
+    let shown = there.does("show w.world");
+    has(&shown, "line 2: this world needs the plugin `unruly`");
+    has(&shown, &digest);
     there.does("act w.world --set Note=kept");
     has(there.does("verify w.world"), "checked but not run: 2");
 

@@ -18,6 +18,8 @@ use crate::theme::{self, Palette};
 const MAX_SCALE: f32 = 2.0;
 const MAX_HEIGHT: f32 = 480.0;
 
+pub const RADIUS: u8 = 6;
+
 fn number(value: &Value) -> f32 {
     value.as_number().unwrap_or_default() as f32
 }
@@ -33,7 +35,13 @@ fn color(palette: &Palette, value: &Value) -> Option<Color32> {
     })
 }
 
-pub fn canvas_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
+/// An empty board of the node's size that takes its events. Returns its place, the way from the node's
+/// units to that, and the pointer in those units, with whether that is the keyboard's.
+pub fn board_ui(
+    view: &mut WorldView,
+    ui: &mut Ui,
+    node: &Node,
+) -> (Rect, TSTransform, Option<(Pos2, bool)>) {
     let size = vec2(
         number(node.property("width")),
         number(node.property("height")),
@@ -54,7 +62,31 @@ pub fn canvas_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
         },
     );
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, ui.is_enabled(), &node.label));
-    ui.ctx().accesskit_node_builder(response.id, |it| {
+
+    let palette = theme::palette(ui);
+    let to_screen = TSTransform::new(rect.min.to_vec2(), scale);
+    ui.painter().rect(
+        rect,
+        RADIUS,
+        color(&palette, node.property("background")).unwrap_or(palette.surface),
+        Stroke::new(1.0, palette.border),
+        StrokeKind::Outside,
+    );
+    let cursor = events::send(view, ui, node, &response, to_screen, size);
+    if ui.memory(|memory| memory.focused_via().is_some())
+        || cursor.is_none() && node.property("events").items().contains(&"key".into())
+    {
+        theme::focus_ring(ui, &response, rect, RADIUS.into());
+    }
+    let hover = response
+        .hover_pos()
+        .map(|it| (to_screen.inverse() * it, false));
+    (rect, to_screen, cursor.map(|it| (it, true)).or(hover))
+}
+
+pub fn canvas_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
+    let (rect, to_screen, pointer) = board_ui(view, ui, node);
+    ui.ctx().accesskit_node_builder(id(node), |it| {
         let texts: Vec<_> = node
             .value
             .items()
@@ -69,17 +101,7 @@ pub fn canvas_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     });
 
     let palette = theme::palette(ui);
-    let to_screen = TSTransform::new(rect.min.to_vec2(), scale);
-    ui.painter().rect(
-        rect,
-        6,
-        color(&palette, node.property("background")).unwrap_or(palette.surface),
-        Stroke::new(1.0, palette.border),
-        StrokeKind::Outside,
-    );
-    let cursor = events::send(view, ui, node, &response, to_screen, size);
-    let pointer = cursor.or(response.hover_pos().map(|it| to_screen.inverse() * it));
-    let hovered = pointer.and_then(|pointer| nearest_under(node.value.items(), pointer));
+    let hovered = pointer.and_then(|(pointer, _)| nearest_under(node.value.items(), pointer));
     let painter = ui.painter_at(rect);
     for shape in node.value.items() {
         let fill = shape.field(if hovered.is_some_and(|it| std::ptr::eq(it, shape)) {
@@ -96,13 +118,8 @@ pub fn canvas_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
             to_screen,
         );
     }
-    if let Some(cursor) = cursor {
+    if let Some((cursor, true)) = pointer {
         crate::icons::Icon::Target.paint(ui, to_screen * cursor, palette.link);
-    }
-    if ui.memory(|memory| memory.focused_via().is_some())
-        || cursor.is_none() && node.property("events").items().contains(&"key".into())
-    {
-        theme::focus_ring(ui, &response, rect, 6.0);
     }
 }
 

@@ -7,14 +7,14 @@ use diorama_sdk::{own_data, types};
 
 use crate::Unruly;
 
-fn setting(name: &str) -> Value {
+pub fn setting(name: &str) -> Value {
     Value::lift(own_data::settings().unwrap())
         .unwrap()
         .field(name)
         .clone()
 }
 
-fn misbehave(name: &str) {
+pub fn misbehave(name: &str) {
     <Unruly as crate::Guest>::misbehave(setting(name).to_string());
 }
 

@@ -1,6 +1,8 @@
 //! A plugin of several kinds that does whatever a test tells it to.
 
 mod extension;
+mod model;
+mod painter;
 mod surface;
 
 use std::cell::Cell;
@@ -155,3 +157,5 @@ impl values::Guest for Unruly {
 export!(Unruly);
 diorama_sdk::surface::export_surface!(Unruly);
 diorama_sdk::extension::export_extension!(Unruly);
+diorama_sdk::model::export_model!(Unruly);
+diorama_sdk::painter::export_painter!(Unruly);
