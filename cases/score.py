@@ -85,16 +85,31 @@ class Visitor:
         every = [*actions, *(f"--click={it}" for it in ticks)]
         copy = Visitor(self.diorama, Path(shutil.copy(self.world, self.world.with_suffix(".copy"))))
         copy.change(*["act", *every] if every else ["show"])
-        return [it["value"] for it in copy.find("canvas|shader")]
+        scenes = copy.find("canvas|shader")
+        return [it["value"] if it["role"] == "shader" else copy.pixels(it) for it in scenes]
+
+    def pixels(self, canvas: Json) -> bytes:
+        """A picture of the canvas alone, since a shape may be hidden or lie outside it."""
+        size = {key: canvas.get(key) for key in ("width", "height", "background")}
+        lines = [f"board = canvas('', **{size})"]
+        lines += [f"board.{shape.pop('shape')}(**{shape})" for shape in canvas["value"]]
+        with tempfile.TemporaryDirectory() as scratch:
+            program, world, picture = (Path(scratch, f"a.{it}") for it in ("py", "world", "png"))
+            program.write_text("\n".join(lines), "utf-8")
+            alone = Visitor(self.diorama, world)
+            alone.command("new", "--program", str(program))
+            alone.command("shot", str(picture), "--width", "440")
+            return picture.read_bytes()
 
     def check_scene(self) -> None:
         usual, inputs = self.scene_after(), self.find("slider|number-input|color-input")
-        require(any(usual), "there is no canvas or shader with anything on it")
+        require(usual, "there is no canvas or shader")
         require(inputs, "there is nothing to adjust")
         for it in inputs:
             if it["role"] == "slider":
                 end = max(it["min"], it["max"], key=lambda end: abs(end - it["value"]))
-                value = it["value"] + 0.7 * (end - it["value"])
+                step = it.get("step") or 1
+                value = it["value"] + step * math.ceil(0.7 * (end - it["value"]) / step)
             else:
                 value = "#123456" if it["role"] == "color-input" else it["value"] * 2 + 1
             changed = self.scene_after(f"--set={it['id']}={value}")

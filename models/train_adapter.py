@@ -1,11 +1,15 @@
 """Trains the adapter that teaches the default model to write and patch world programs.
 
-usage: train_adapter.py MODEL EXAMPLES ADAPTER.safetensors
+usage: train_adapter.py MODEL EXAMPLES ADAPTER.safetensors [EARLIER.safetensors]
 
 Needs torch, transformers, safetensors and a C++ compiler. It reads the library in a random order
 and nothing twice, so the loss that it prints is on text that the model has not yet seen. The
 adapter also holds the typical size of each linear map's inputs: import rounds most finely the
 weights that meet large ones.
+
+Given an earlier adapter, it goes on from that with a short course in drawing, of which the library
+has too little for one pass to teach it. That reads the scenes twice. What is saved lies half-way
+between the two adapters, which keeps more of the earlier one's skill.
 """
 
 import random
@@ -20,7 +24,7 @@ from typing import Any
 
 import torch
 from frozen import freeze
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -36,6 +40,8 @@ CHARACTERS_PER_CONVERSATION = 1500
 CONVERSATIONS_MEASURED = 8
 # Training ends after this many, which are most of the library.
 TOKENS = 270_000
+# The course in drawing mixes in this many conversations on other things, so that those are kept.
+OTHER_CONVERSATIONS = 50
 UNSCORED = -100
 
 
@@ -172,16 +178,24 @@ def adapt(model: Any) -> dict[str, Any]:
     return factors
 
 
-def main(name: str, folder: str, out: str) -> None:
+def drawing_course(examples: list[Example]) -> list[list[Example]]:
+    scenes = [it for it in examples if "canvas(" in it.program]
+    others = group_alike([it for it in examples if "canvas(" not in it.program])
+    halves = [group_alike(scenes) + others[at:OTHER_CONVERSATIONS:2] for at in range(2)]
+    return [group for half in halves for group in random.sample(half, len(half))]
+
+
+def main(name: str, folder: str, out: str, earlier: str = "") -> None:
     random.seed(0)
     torch.manual_seed(0)
-    groups = group_alike(read_examples(list(Path(folder).glob("library/*.txt"))))
+    examples = read_examples(list(Path(folder).glob("library/*.txt")))
+    groups = drawing_course(examples) if earlier else group_alike(examples)
     instructions = (Path(folder) / "tuned.txt").read_text("utf-8").strip()
     tokenizer = AutoTokenizer.from_pretrained(name)
     conversations = [converse(group, instructions, tokenizer) for group in groups]
     ends = list(accumulate(len(it.tokens) for it in conversations))
     conversations = conversations[: bisect(ends, TOKENS)]
-    print(f"{len(conversations)} of {len(ends)} conversations", flush=True)
+    print(f"{len(conversations)} of {len(ends)} conversations, {ends[-1]} tokens", flush=True)
 
     model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16).requires_grad_(False)
     sizes = measure_inputs(model, conversations[:CONVERSATIONS_MEASURED])
@@ -191,6 +205,12 @@ def main(name: str, folder: str, out: str) -> None:
     shared = ("k_proj", "v_proj", "up_proj")
     kept = {f"{key}.input_sizes": it for key, it in sizes.items() if not key.endswith(shared)}
     factors = adapt(model)
+    start_from = load_file(earlier) if earlier else {}
+    for key, stored in start_from.items():
+        if key in factors:
+            factors[key].data.copy_(stored.float() / (SCALE if "lora_B" in key else 1))
+        else:
+            kept[key] = stored
     optimiser = torch.optim.AdamW(factors.values(), betas=(0.9, 0.98), weight_decay=0.0)
     starts, began = range(0, len(conversations), CONVERSATIONS_PER_STEP), time.monotonic()
     for step, start in enumerate(starts):
@@ -208,6 +228,7 @@ def main(name: str, folder: str, out: str) -> None:
         print(f"step {step + 1} of {len(starts)}: loss {total:.3f}, {seconds:.0f} s", flush=True)
         # The scale goes into the file, so that merging is one product.
         scaled = {key: it * SCALE if "lora_B" in key else it for key, it in factors.items()}
+        scaled = {key: (it + start_from.get(key, it)) / 2 for key, it in scaled.items()}
         save_file({key: it.detach().half() for key, it in (scaled | kept).items()}, out)
 
 

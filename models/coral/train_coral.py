@@ -63,17 +63,24 @@ class Coral(nn.Module):
         super().__init__()
         self.step = step
 
-    def forward(self, previous: Tensor, pointer: Tensor, shape: Tensor, colour: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, previous: Tensor, pointer: Tensor, shape: Tensor, colour: Tensor
+    ) -> tuple[Tensor, Tensor]:
         state = previous.float() / 255
         is_empty = (state[:, 1:].amax((2, 3), keepdim=True) < 0.02).float()
-        seeds = sum(disc(state, x, y) for x, y in [(0.3, 0.4), (0.33, 0.44), (0.7, 0.6), (0.52, 0.3)])
+        seeds = sum(
+            disc(state, x, y) for x, y in [(0.3, 0.4), (0.33, 0.44), (0.7, 0.6), (0.52, 0.3)]
+        )
         spot = (is_empty * seeds + pointer[2] * disc(state, pointer[0], pointer[1])).clamp(max=1)
         state = self.step(sown(state, spot), shape.clamp(0, 1))
 
         large = functional.interpolate(state, scale_factor=3, mode="bilinear")
         gone, coral = large.split(1, 1)
         slope = coral - padded(coral, 1)[..., :-2, :-2]
-        water = torch.tensor([0.02, 0.1, 0.18])[:, None, None] + gone * torch.tensor([0, 0.3, 0.3])[:, None, None]
+        water = (
+            torch.tensor([0.02, 0.1, 0.18])[:, None, None]
+            + gone * torch.tensor([0, 0.3, 0.3])[:, None, None]
+        )
         body = colour[:, None, None] * (0.45 + 2 * coral) + 7 * slope
         picture = water + (body - water) * (coral * 16 - 2).clamp(0, 1)
         return picture, (state * 255 + 0.5).to(torch.uint8)
@@ -99,7 +106,9 @@ def train(steps: int) -> Step:
         schedule.step()
         pool[chosen] = ((wanted if step < steps // 2 else made.detach()) * 255).round() / 255
         if (step + 1) % (steps // 6) == 0:
-            print(f"step {step + 1}: error {loss:.4f}, of a change of {(wanted - state).square().mean().sqrt():.4f}")
+            print(
+                f"step {step + 1}: error {loss:.4f}, of a change of {(wanted - state).square().mean().sqrt():.4f}"
+            )
     return network
 
 
@@ -112,6 +121,11 @@ if __name__ == "__main__":
         "colour": torch.zeros(3),
     }
     torch.onnx.export(
-        Coral(train(6000)).eval(), tuple(inputs.values()), Path(__file__).with_name("coral.onnx"),
-        input_names=list(inputs), output_names=["picture", "next"], opset_version=18, dynamo=False,
+        Coral(train(6000)).eval(),
+        tuple(inputs.values()),
+        Path(__file__).with_name("coral.onnx"),
+        input_names=list(inputs),
+        output_names=["picture", "next"],
+        opset_version=18,
+        dynamo=False,
     )

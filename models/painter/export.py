@@ -13,12 +13,24 @@ from torch import Tensor, nn
 FOLDER = Path(__file__).parent
 
 
-def write(graph: nn.Module, path: Path, inputs: dict[str, Tensor], outputs: list[str], free: dict[str, list[int]]) -> None:
+def write(
+    graph: nn.Module,
+    path: Path,
+    inputs: dict[str, Tensor],
+    outputs: list[str],
+    free: dict[str, list[int]],
+) -> None:
     """`free` gives the axes that may have any length. Large weights are stored at half precision."""
     axes = {name: {axis: f"{name}{axis}" for axis in it} for name, it in free.items()}
     torch.onnx.export(
-        graph.eval(), tuple(inputs.values()), path, input_names=list(inputs), output_names=outputs,
-        dynamic_axes=axes, opset_version=18, dynamo=False,
+        graph.eval(),
+        tuple(inputs.values()),
+        path,
+        input_names=list(inputs),
+        output_names=outputs,
+        dynamic_axes=axes,
+        opset_version=18,
+        dynamo=False,
     )
     model = onnx.load(path)
     for weights in model.graph.initializer:
@@ -41,7 +53,13 @@ def export(reader: Reader, lighter: Lighter, weaver: Weaver) -> None:
         "ys": torch.zeros(7),
         "step": torch.ones(1),
     }
-    write(MaterialGraph(weaver), FOLDER / "material.onnx", grid, ["surface"], {"xs": [0], "ys": [0], "surface": [0]})
+    write(
+        MaterialGraph(weaver),
+        FOLDER / "material.onnx",
+        grid,
+        ["surface"],
+        {"xs": [0], "ys": [0], "surface": [0]},
+    )
     pixels = {"weights": weights[0], "pixels": torch.zeros(9, len(PIXEL), dtype=torch.uint8)}
     write(ShadeGraph(), FOLDER / "shade.onnx", pixels, ["colours"], {"pixels": [0], "colours": [0]})
     (FOLDER / "words.txt").write_text("\n".join(vocabulary()) + "\n", "utf-8")

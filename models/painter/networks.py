@@ -1,5 +1,7 @@
 """The painter's networks, and the three graphs that they are exported as."""
 
+from itertools import pairwise
+
 import noise
 import torch
 from materials import MATERIALS
@@ -11,9 +13,15 @@ HIDDEN = 32
 
 # Björn Ottosson's Oklab: from it to the cube roots of the cone responses, and from those responses
 # to linear sRGB.
-TO_CONES = torch.tensor([[1, 1, 1], [0.396338, -0.105561, -0.089484], [0.215804, -0.063854, -1.291486]])
+TO_CONES = torch.tensor(
+    [[1, 1, 1], [0.396338, -0.105561, -0.089484], [0.215804, -0.063854, -1.291486]]
+)
 TO_LINEAR = torch.tensor(
-    [[4.076742, -1.268438, -0.004196], [-3.307712, 2.609757, -0.703419], [0.23097, -0.341319, 1.707615]]
+    [
+        [4.076742, -1.268438, -0.004196],
+        [-3.307712, 2.609757, -0.703419],
+        [0.23097, -0.341319, 1.707615],
+    ]
 )
 
 
@@ -75,7 +83,7 @@ class Weaver(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         widths, count = [noise.WIDTH, 40, 40, 40, 4], len(MATERIALS)
-        self.weights = nn.ParameterList(stacked(count, *it) for it in zip(widths, widths[1:]))
+        self.weights = nn.ParameterList(stacked(count, *it) for it in pairwise(widths))
         self.biases = nn.ParameterList(torch.zeros(count, 1, it) for it in widths[1:])
         with torch.no_grad():
             self.weights[0] *= 0.3

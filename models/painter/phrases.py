@@ -72,7 +72,15 @@ TONES = [
     ("muted|faded|dusty|old", 0.6, 0.15, 0.55, None),
 ]
 
-FRAMES = ["{}"] * 12 + ["a {} look", "like {}", "{} theme", "{} style", "the {}", "a {}", "{} colours"]
+FRAMES = ["{}"] * 12 + [
+    "a {} look",
+    "like {}",
+    "{} theme",
+    "{} style",
+    "the {}",
+    "a {}",
+    "{} colours",
+]
 
 PLACES = ["{} in {}", "{} on {}", "{} over {}", "{} of {}", "{} under {}"]
 
@@ -124,7 +132,12 @@ def one_of(words: str) -> str:
 
 def vocabulary() -> list[str]:
     """The words that the phrases are made of, but for those that are only in long names."""
-    names = [name for it in concepts() + plain_colours() for name in it.words.split("|") if name.count(" ") < 2]
+    names = [
+        name
+        for it in concepts() + plain_colours()
+        for name in it.words.split("|")
+        if name.count(" ") < 2
+    ]
     names += FINISHES.values()
     text = " ".join(names + [it[0] for it in LIGHTS] + [it[0] for it in TONES])
     return sorted(set(text.replace("|", " ").replace("-", " ").split()))
@@ -161,7 +174,9 @@ def varied(look: Look) -> Look:
     if random.random() < 0.25:
         light = random.randrange(1, len(LIGHTS))
         is_dark = light in DARKENING or (look.is_dark and light not in BRIGHTENING)
-        look = replace(look, words=f"{look.words} {one_of(LIGHTS[light][0])}", light=light, is_dark=is_dark)
+        look = replace(
+            look, words=f"{look.words} {one_of(LIGHTS[light][0])}", light=light, is_dark=is_dark
+        )
     return replace(look, words=random.choice(FRAMES).format(look.words))
 
 
@@ -175,9 +190,16 @@ class Phrases:
         taken = {name for it in things for name in it.words.split("|")}
         colours = [it for it in plain_colours() if it.words not in taken]
         # Each phrase, and the concepts that it is made of.
-        made = [(replace(it, words=name), {it}) for it in things + colours for name in it.words.split("|")] * 3
+        made = [
+            (replace(it, words=name), {it})
+            for it in things + colours
+            for name in it.words.split("|")
+        ] * 3
         while len(made) < count:
-            first, second = (random.choice(colours if random.random() < share else things) for share in (0.25, 0.1))
+            first, second = (
+                random.choice(colours if random.random() < share else things)
+                for share in (0.25, 0.1)
+            )
             if random.random() < 0.4:
                 made.append((varied(joined(first, second, first in colours)), {first, second}))
             else:
@@ -211,7 +233,9 @@ class Phrases:
 
     def judge(self, reader: Reader, things: list[Look]) -> str:
         """How near the reader comes to each concept's row, and how near another concept's row does."""
-        style, material = reader.style(torch.stack([self.meaning(it.words.split("|")[0]) for it in things]))
+        style, material = reader.style(
+            torch.stack([self.meaning(it.words.split("|")[0]) for it in things])
+        )
         colours = torch.stack([it.colours for it in things])
         materials = torch.tensor([list(MATERIALS).index(it.material) for it in things])
         darks = torch.tensor([it.is_dark for it in things])

@@ -24,8 +24,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-def fit(network: nn.Module, steps: int, rate: float, decay: float, loss: Callable[[int], Tensor]) -> None:
-    optimiser = torch.optim.AdamW(network.parameters(), rate, (0.9, 0.98), weight_decay=decay, fused=True)
+def fit(
+    network: nn.Module, steps: int, rate: float, decay: float, loss: Callable[[int], Tensor]
+) -> None:
+    optimiser = torch.optim.AdamW(
+        network.parameters(), rate, (0.9, 0.98), weight_decay=decay, fused=True
+    )
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, rate, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
     )
@@ -37,7 +41,10 @@ def fit(network: nn.Module, steps: int, rate: float, decay: float, loss: Callabl
         optimiser.step()
         schedule.step()
         if (step + 1) % (steps // 8) == 0:
-            print(f"step {step + 1}: {value.item():.4f}, {time.monotonic() - started:.0f} s", flush=True)
+            print(
+                f"step {step + 1}: {value.item():.4f}, {time.monotonic() - started:.0f} s",
+                flush=True,
+            )
     network.eval()
 
 
@@ -49,13 +56,16 @@ def error(made: Tensor, wanted: Tensor) -> Tensor:
 
 
 def report(name: str, errors: Tensor) -> None:
-    print(f"{name}: root mean square error on fresh samples, of 255: {255 * errors.square().mean().sqrt():.1f}")
+    print(
+        f"{name}: root mean square error on fresh samples, of 255: {255 * errors.square().mean().sqrt():.1f}"
+    )
 
 
 def places(spread: float) -> tuple[Tensor, Tensor]:
     """Samples of noise at random places, and each material there."""
     lattices = spread * torch.randn(noise.LATTICES, noise.SIDE, noise.SIDE)
-    samples = noise.sample(lattices, *(9000 * torch.rand(2, 256)), torch.tensor(1.0)).flatten(1)
+    xs, ys = 9000 * torch.rand(2, 256)
+    samples = noise.sample(lattices, xs, ys, torch.tensor(1.0)).flatten(1)
     return samples.T, surfaces(samples).transpose(1, 2)
 
 
@@ -109,7 +119,9 @@ def lighter(_: Path) -> nn.Module:
         style, pixels = lit_pixels(styles, count)
         return error(colour(network(style), pixels), shade(style, pixels))
 
-    fit(network, 20_000, 6e-3, 0.01, lambda _: errors(64, 48).square().mean((1, 2, 3)).sqrt().mean())
+    fit(
+        network, 20_000, 6e-3, 0.01, lambda _: errors(64, 48).square().mean((1, 2, 3)).sqrt().mean()
+    )
     report("lighter", errors(1000, 100))
     return network
 
@@ -154,4 +166,9 @@ if __name__ == "__main__":
             torch.manual_seed(0)
             torch.save(stage(embedder), work / f"{stage.__name__}.pt")
     if "export" in named:
-        export(*(torch.load(work / f"{it}.pt", weights_only=False) for it in ("reader", "lighter", "weaver")))
+        export(
+            *(
+                torch.load(work / f"{it}.pt", weights_only=False)
+                for it in ("reader", "lighter", "weaver")
+            )
+        )

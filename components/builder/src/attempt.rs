@@ -10,7 +10,7 @@ use crate::python::{self, enclosing, indent, is_blank, is_header, names};
 use crate::review::{Remedy, review, says_nothing_new};
 use crate::words::asks;
 use crate::writer::{Writer, Written};
-use crate::{Best, Draft, Job, RETRY_TEMPERATURE, prompt, repair, screens};
+use crate::{Best, Draft, Job, RETRY_TEMPERATURE, prompt, repair, scenes, screens};
 
 /// Attempts after which a program that runs is taken even though its review found something.
 const ATTEMPTS_TO_IMPROVE: usize = 2;
@@ -123,7 +123,10 @@ impl Attempt<'_, '_> {
             let Some(findings) = self.try_whole() else {
                 continue;
             };
-            let flaws = review(self.job.task, &[], &self.lines, &findings);
+            let mut flaws = review(self.job.task, &[], &self.lines, &findings);
+            if self.job.ranked().is_scene {
+                flaws.splice(..0, scenes::flaws(&self.lines));
+            }
             self.best.offer(Draft::of(self.job, &self.lines, &flaws));
             has_ended = true;
             let may_go_on = tried.len() < MAX_REMEDIES + screens::count(&self.lines);
@@ -156,9 +159,15 @@ impl Attempt<'_, '_> {
         let lines = &self.lines[..=last];
         let findings = exercise(&lines.concat(), true).ok()?;
         let is_output = |node: &Node| {
-            [Role::Metric, Role::Text, Role::Table, Role::Chart]
-                .iter()
-                .any(|role| node.is(*role))
+            [
+                Role::Metric,
+                Role::Text,
+                Role::Table,
+                Role::Chart,
+                Role::Canvas,
+            ]
+            .iter()
+            .any(|role| node.is(*role))
         };
         findings
             .trees

@@ -4,7 +4,7 @@ use diorama_sdk::agent::{Task, workbench};
 use diorama_sdk::chat::Fluency;
 
 use crate::reply::looks_like_code;
-use crate::screens;
+use crate::{scenes, screens};
 
 const FIXED: &str = include_str!("../examples/fixed.txt");
 pub const LIBRARY: &[&str] = &[
@@ -90,8 +90,14 @@ pub fn standing_instructions(task: &Task) -> Vec<&str> {
         .collect()
 }
 
-/// The examples of the task's own kind, the one most like it first.
-pub fn ranked(task: &Task, fluency: Fluency) -> Vec<Example<'_>> {
+pub struct Ranked<'a> {
+    /// Those of the task's own kind, the one most like it first.
+    pub examples: Vec<Example<'a>>,
+    /// Whether that kind is a scene.
+    pub is_scene: bool,
+}
+
+pub fn ranked(task: &Task, fluency: Fluency) -> Ranked<'_> {
     let own = task.skills.iter().flat_map(|skill| parse(skill, true));
     let is_of_kind = |it: &Example| {
         it.change.is_some() == task.program.is_some()
@@ -99,7 +105,10 @@ pub fn ranked(task: &Task, fluency: Fluency) -> Vec<Example<'_>> {
     };
     // A strong model has no need of the library, and room for all of the user's own.
     if fluency == Fluency::Strong {
-        return own.filter(is_of_kind).collect();
+        return Ranked {
+            examples: own.filter(is_of_kind).collect(),
+            is_scene: false,
+        };
     }
     let is_new = task.program.is_none() && task.data.is_none();
     let fits = |it: &Example| match it.program.contains(screens::PLAN) {
@@ -129,5 +138,12 @@ pub fn ranked(task: &Task, fluency: Fluency) -> Vec<Example<'_>> {
         .filter(|(likeness, it)| !it.is_own || *likeness >= OWN_LIKENESS)
         .collect();
     ranked.sort_by(|a, b| b.1.is_own.cmp(&a.1.is_own).then(b.0.total_cmp(&a.0)));
-    ranked.into_iter().map(|(_, example)| example).collect()
+    let is_scene = is_new && scenes::is_asked(task, &ranked);
+    let examples = ranked.into_iter().map(|(_, example)| example);
+    Ranked {
+        examples: examples
+            .filter(|it| !is_scene || it.is_own || scenes::is_drawn(it.program))
+            .collect(),
+        is_scene,
+    }
 }

@@ -15,6 +15,7 @@ mod reply;
 mod respell;
 mod review;
 mod revise;
+mod scenes;
 mod screens;
 mod words;
 mod writer;
@@ -26,7 +27,7 @@ use diorama_sdk::chat::{Abilities, Fluency, Profile};
 use diorama_sdk::tree::Fault;
 use diorama_sdk::types;
 
-use crate::examples::Example;
+use crate::examples::{Example, Ranked};
 use crate::review::Flaw;
 
 const RETRY_TEMPERATURE: f32 = 0.7;
@@ -37,7 +38,7 @@ struct Job<'a> {
     profile: Profile,
     /// The statements of the program that is being changed, if one is.
     before: Vec<String>,
-    examples: OnceCell<Vec<Example<'a>>>,
+    examples: OnceCell<Ranked<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -64,7 +65,7 @@ impl<'a> Job<'a> {
             .get()
             .filter(|_| self.before.is_empty())
             .into_iter()
-            .flatten()
+            .flat_map(|it| &it.examples)
             .take(4);
         let copied = seen.map(|it| doubts::copied(request, &program, it.request));
         doubts::unused(request, &program).len() + copied.sum::<usize>()
@@ -72,6 +73,10 @@ impl<'a> Job<'a> {
 
     /// The one most like the request first.
     fn examples(&self) -> &[Example<'a>] {
+        &self.ranked().examples
+    }
+
+    fn ranked(&self) -> &Ranked<'a> {
         self.examples
             .get_or_init(|| examples::ranked(self.task, self.profile.fluency))
     }

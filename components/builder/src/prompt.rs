@@ -75,6 +75,7 @@ fn chosen<'a>(job: &Job<'a>, variation: usize) -> Vec<Example<'a>> {
         (Fluency::Tuned | Fluency::Small, ..) if job.task.request.is_empty() => return Vec::new(),
         // An example before the program would undo the reading ahead of it.
         (Fluency::Tuned, true) => (0, 0),
+        (Fluency::Tuned, false) if job.ranked().is_scene => (2 * variation, 2),
         (Fluency::Tuned, false) => (variation, 1),
         (Fluency::Strong, ..) => {
             return job

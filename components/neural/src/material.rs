@@ -12,6 +12,9 @@ const LATTICES: [usize; 3] = [20, 64, 64];
 /// Rows that are woven at a time.
 const STRIP: usize = 32;
 
+/// The strips that are kept.
+const MAX_BYTES: usize = 96 << 20;
+
 pub struct Material {
     network: Network,
     /// Which material, as the bytes of a tensor.
@@ -50,6 +53,9 @@ impl Material {
             (scale.to_bits(), y / STRIP),
         );
         if !self.strips.contains_key(&key) {
+            if self.strips.values().map(Vec::len).sum::<usize>() > MAX_BYTES {
+                self.strips.clear();
+            }
             let places = |from: usize, count| {
                 floats(
                     &[count],

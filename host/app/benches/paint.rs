@@ -15,9 +15,11 @@ use diorama_tree::style::Look;
 use egui::{CentralPanel, Context, Event, Pos2, RawInput, Rect, ScrollArea, pos2, vec2};
 use egui_kittest::TestRenderer;
 use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
+use tokio::runtime::{Builder, Runtime};
 
 const FRAMES: usize = 60;
-const ACTIONS: usize = 300;
+const ACTIONS: usize = 100;
+const ROUNDS: usize = 11;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -74,10 +76,13 @@ fn context() -> Context {
     context
 }
 
-async fn frames(name: &str, program: &str) -> Result<()> {
-    let (mut world, _folder) =
-        open(Home::from_environment()?, program, "brushed copper at dusk").await?;
-    let (tree, host, context) = (world.tree().await?, world.host(), context());
+fn frames(runtime: &Runtime, name: &str, program: &str) -> Result<()> {
+    let (mut world, _folder) = runtime.block_on(open(
+        Home::from_environment()?,
+        program,
+        "brushed copper at dusk",
+    ))?;
+    let (tree, host, context) = (runtime.block_on(world.tree())?, world.host(), context());
     let mut view = WorldView::new(host.clone());
     rest(&context, &mut view, &tree);
     let mut layout_at = |scrolled, pointer| {
@@ -179,7 +184,7 @@ async fn frames(name: &str, program: &str) -> Result<()> {
 async fn actions(unruly: &str) -> Result<()> {
     let painters = ["plain", "neural", "slowly", "noise", "NaN", "crash"];
     let mut times = painters.map(|_| Vec::new());
-    for (at, how) in (0..5).flat_map(|_| painters.iter().enumerate()) {
+    for (at, how) in (0..ROUNDS).flat_map(|_| painters.iter().enumerate()) {
         let mut home = Home::from_environment()?;
         if at > 1 {
             home.layers.patches = vec![
@@ -210,7 +215,8 @@ async fn actions(unruly: &str) -> Result<()> {
             );
             times[at].push(started.elapsed());
         }
-        rest(&context, &mut view, &*world.tree().await?);
+        drop(view);
+        diorama_display::wait_for_threads();
     }
     for (how, times) in painters.iter().zip(times) {
         println!("| {how} | {:.2} |", median(times));
@@ -219,13 +225,22 @@ async fn actions(unruly: &str) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
-        if let Some(unruly) = std::env::args().find(|it| it.ends_with(".wasm")) {
-            println!("| painter | action, ms |");
-            return actions(&unruly).await;
-        }
-        println!("| world | request | ms | maps | inference | copies in the component | bands and upload | first frame | scales |");
-        frames("Budget", include_str!("../../../examples/budget.py")).await?;
-        frames("Tasks", include_str!("../../../examples/tasks.py")).await
-    })
+    let runtime = Builder::new_current_thread().enable_time().build()?;
+    if let Some(unruly) = std::env::args().find(|it| it.ends_with(".wasm")) {
+        println!("| painter | action, ms |");
+        return runtime.block_on(actions(&unruly));
+    }
+    println!(
+        "| world | request | ms | maps | inference | copies | bands and upload | first | scales |"
+    );
+    frames(
+        &runtime,
+        "Budget",
+        include_str!("../../../examples/budget.py"),
+    )?;
+    frames(
+        &runtime,
+        "Tasks",
+        include_str!("../../../examples/tasks.py"),
+    )
 }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
 
 use diorama_tree::studio::{Picture, Studio};
-use diorama_tree::{Node, NodeId, Role};
+use diorama_tree::{Node, Role};
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
 use crate::shader::Shader;
@@ -14,6 +15,9 @@ use crate::threads;
 /// Each has a thread.
 const MAX_SCENES: usize = 64;
 
+/// How long an error stands before the picture is asked for again.
+const RETRY: Duration = Duration::from_secs(61);
+
 /// A node, and the pixels that it has on screen.
 type Request = (Node, [usize; 2]);
 
@@ -21,6 +25,7 @@ struct Scene {
     requests: Sender<(u64, Request)>,
     pictures: Receiver<(u64, Result<ColorImage, String>)>,
     last: Option<Request>,
+    asked_at: Instant,
     /// The numbers of the last request, and of the one that `shown` answers.
     counts: [u64; 2],
     shown: Option<Result<TextureHandle, String>>,
@@ -28,7 +33,12 @@ struct Scene {
 }
 
 #[derive(Default)]
-pub struct Scenes(HashMap<NodeId, Scene>);
+pub struct Scenes {
+    /// By their order on the page, since an id changes with its label, which may be at every tick.
+    scenes: HashMap<usize, Scene>,
+    /// How many have been laid out in this frame, in view or not.
+    pub count: usize,
+}
 
 impl Scene {
     fn start(context: Context, studio: Option<Arc<dyn Studio>>) -> Self {
@@ -53,6 +63,7 @@ impl Scene {
             requests,
             pictures,
             last: None,
+            asked_at: Instant::now(),
             counts: [0; 2],
             shown: None,
             is_used: true,
@@ -69,21 +80,35 @@ impl Scenes {
         (node, size): (&Node, [usize; 2]),
         waits: bool,
     ) -> Option<Result<TextureHandle, String>> {
-        if self.0.len() >= MAX_SCENES && !self.0.contains_key(&node.id) {
+        if self.scenes.len() >= MAX_SCENES && !self.scenes.contains_key(&self.count) {
             return Some(Err(format!(
                 "at most {MAX_SCENES} shaders and frames are shown at once"
             )));
         }
         let scene = self
-            .0
-            .entry(node.id.clone())
+            .scenes
+            .entry(self.count)
             .or_insert_with(|| Scene::start(context.clone(), studio.cloned()));
         scene.is_used = true;
-        if scene
-            .last
-            .as_ref()
-            .is_none_or(|last| (&last.0, last.1) != (node, size))
+        let is_another = |(last, _): &Request| {
+            last.id != node.id
+                && ["source", "model"]
+                    .iter()
+                    .any(|it| last.property(it) != node.property(it))
+        };
+        if scene.last.as_ref().is_some_and(is_another) {
+            scene.shown = None;
+        }
+        let is_retried = node.is(Role::Frame)
+            && matches!(scene.shown, Some(Err(_)))
+            && scene.asked_at.elapsed() > RETRY;
+        if is_retried
+            || scene
+                .last
+                .as_ref()
+                .is_none_or(|last| (&last.0, last.1) != (node, size))
         {
+            scene.asked_at = Instant::now();
             scene.counts[0] += 1;
             let _ = scene.requests.send((
                 scene.counts[0],
@@ -104,11 +129,13 @@ impl Scenes {
     }
 
     pub fn are_current(&self) -> bool {
-        self.0.values().all(|it| it.counts[0] == it.counts[1])
+        self.scenes.values().all(|it| it.counts[0] == it.counts[1])
     }
 
     /// Ends those that have not been asked for since the last call.
     pub fn sweep(&mut self) {
-        self.0.retain(|_, scene| std::mem::take(&mut scene.is_used));
+        self.count = 0;
+        self.scenes
+            .retain(|_, scene| std::mem::take(&mut scene.is_used));
     }
 }

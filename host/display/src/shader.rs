@@ -11,7 +11,7 @@ use wgpu::util::DeviceExt;
 use crate::gpu::{self, FORMAT, Gpu};
 
 /// The pixels of one submission. With the fuel of a pixel, it bounds how long the device is held.
-const STRIP: usize = 1 << 17;
+const STRIP: usize = 1 << 15;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 
@@ -58,8 +58,13 @@ impl Shader {
         let step = STRIP / size[0];
         for top in (0..size[1]).step_by(step) {
             let (mut encoder, rows) = (gpu.encoder(), step.min(size[1] - top));
+            let load = if top == 0 {
+                wgpu::LoadOp::Clear(wgpu::Color::BLACK)
+            } else {
+                wgpu::LoadOp::Load
+            };
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[gpu::attachment(&view, wgpu::LoadOp::Load)],
+                color_attachments: &[gpu::attachment(&view, load)],
                 ..Default::default()
             });
             pass.set_pipeline(pipeline);

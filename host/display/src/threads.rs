@@ -12,11 +12,16 @@ static AT_WORK: RwLock<()> = RwLock::new(());
 
 /// Starts a thread that gives way to those that handle input. So do the threads that it starts.
 pub fn spawn(work: impl FnOnce() + Send + 'static) {
-    std::thread::spawn(|| {
+    let thread = std::thread::Builder::new().stack_size(diorama_shader::STACK_BYTES);
+    // Without a thread there is no picture, and all else goes on.
+    let _ = thread.spawn(|| {
         let _at_work = AT_WORK.read();
-        // Elsewhere this would slow the whole process.
+        // As a batch thread, it does not push another off its core when it wakes.
+        // SAFETY: The parameter outlives the call, which changes nothing but this thread's turn.
         #[cfg(target_os = "linux")]
-        let _ = rustix::process::nice(5);
+        unsafe {
+            libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+        }
         work();
     });
 }

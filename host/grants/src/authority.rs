@@ -81,13 +81,12 @@ pub struct Credential {
     pub secret: String,
 }
 
+/// The call that is under way, which an instance shares with those that serve it.
 #[derive(Default)]
-struct Held {
-    /// The grants that the instance has used, and may still have open files or streams from.
-    grants: HashSet<i64>,
+struct Call {
     has_taken: bool,
-    /// What has been logged in this call. The same is not logged again.
-    logged: HashSet<(&'static str, String)>,
+    /// What has been logged, and by which component. The same is not logged again.
+    logged: HashSet<[String; 3]>,
 }
 
 pub struct Authority {
@@ -97,7 +96,9 @@ pub struct Authority {
     /// Whether it draws a world, and so may have nothing whatever was granted.
     pub is_pure: bool,
     instance: i64,
-    held: Mutex<Held>,
+    /// The grants that the instance has used, and may still have open files or streams from.
+    held: Mutex<HashSet<i64>>,
+    call: Arc<Mutex<Call>>,
     tell: Box<dyn Fn(&Refusal) + Send + Sync>,
 }
 
@@ -115,7 +116,8 @@ impl Authority {
             ledger,
             holders: earlier.chain([holder]).collect(),
             is_pure: is_pure || caller.is_some_and(|it| it.is_pure),
-            instance: fastrand::i64(..),
+            instance: caller.map_or_else(|| fastrand::i64(..), |it| it.instance),
+            call: caller.map(|it| Arc::clone(&it.call)).unwrap_or_default(),
             held: Mutex::default(),
             tell: Box::new(tell),
         }
@@ -125,8 +127,12 @@ impl Authority {
         &self.holders[self.holders.len() - 1]
     }
 
-    fn is_news(&self, outcome: &'static str, asked: &str) -> bool {
-        self.held.lock().logged.insert((outcome, asked.to_owned()))
+    fn entry(&self, outcome: &str, asked: &str) -> [String; 3] {
+        [&self.own().digest, outcome, asked].map(str::to_owned)
+    }
+
+    fn is_news(&self, outcome: &str, asked: &str) -> bool {
+        self.call.lock().logged.insert(self.entry(outcome, asked))
     }
 
     fn refuse(&self, holder: &Holder, asked: &str, remedy: Result<Vec<Thing>, String>) -> Refusal {
@@ -160,7 +166,7 @@ impl Authority {
             self.ledger
                 .log(self.own(), "used", &asked, &[])
                 .map_err(|error| {
-                    self.held.lock().logged.remove(&("used", asked.clone()));
+                    self.call.lock().logged.remove(&self.entry("used", &asked));
                     self.forbid(&asked, error)
                 })?;
         }
@@ -179,9 +185,8 @@ impl Authority {
             if let Some(found) = fits(&thing)
                 && (end != End::Once || self.ledger.take(id, self.instance)?)
             {
-                let mut held = self.held.lock();
-                held.grants.insert(id);
-                held.has_taken |= end == End::Once;
+                self.held.lock().insert(id);
+                self.call.lock().has_taken |= end == End::Once;
                 return Ok(Some(found));
             }
         }
@@ -297,7 +302,7 @@ impl Authority {
 
     /// Whether every grant that the instance has used still stands. If not, it must be dropped.
     pub fn stands(&self) -> bool {
-        let mut missing = self.held.lock().grants.clone();
+        let mut missing = self.held.lock().clone();
         if missing.is_empty() {
             return true;
         }
@@ -311,13 +316,15 @@ impl Authority {
         missing.is_empty()
     }
 
-    /// Spends the grants that held for one call.
+    /// Spends the grants that held for one call. A call into a service is a part of its caller's.
     pub fn end_call(&self) {
-        let mut held = self.held.lock();
-        held.logged.clear();
-        if std::mem::take(&mut held.has_taken) && self.ledger.spend(self.instance).is_err() {
+        if self.holders.len() > 1 {
+            return;
+        }
+        let call = std::mem::take(&mut *self.call.lock());
+        if call.has_taken && self.ledger.spend(self.instance).is_err() {
             // No grant has this id, so the instance is dropped all the same.
-            held.grants.insert(0);
+            self.held.lock().insert(0);
         }
     }
 }

@@ -40,14 +40,16 @@ pub struct Embedder {
 impl Embedder {
     /// Downloads the model if need be.
     pub fn load(engine: &Arc<Engine>, store: &Store, monitor: &dyn Monitor) -> Result<Self, Error> {
-        let folder = store.pull_embedder(engine.has_gpu(monitor)?, monitor)?;
+        let folder = store.pull_embedder(false, monitor)?;
+        // Offline, the graph that is at hand will do.
+        let has_larger = engine.has_gpu(monitor)? && store.pull_embedder(true, monitor).is_ok();
         let mut tokenizer = Tokenizer::from_file(folder.join(TOKENIZER_FILE))
             .map_err(|error| Error::Run(error.to_string()))?;
         tokenizer.with_padding(None);
         // Idle threads of its own would take the cores from the language model.
         let graphs = GRAPHS.map(|it| folder.join(it));
         let session = engine.place("embeddings", monitor, move |builder, gpu| {
-            let graph = &graphs[usize::from(gpu.is_some())];
+            let graph = &graphs[usize::from(gpu.is_some() && has_larger)];
             Ok(builder.with_intra_threads(1)?.commit_from_file(graph)?)
         })?;
         let stored = fs::read(folder.join(VECTORS_FILE)).unwrap_or_default();

@@ -18,6 +18,15 @@ use crate::{Error, Library, Monitor, Quiet};
 /// The WebGPU provider's sessions share one device, and can crash if two threads use it at once.
 static GPU_TURN: ReentrantMutex<()> = ReentrantMutex::new(());
 
+pub fn is_gpu_busy() -> bool {
+    GPU_TURN.is_locked()
+}
+
+/// Returns once what the GPU is doing is done, so that a time limit need not count that.
+pub fn wait_for_gpu() {
+    drop(GPU_TURN.lock());
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Device {
     /// A real GPU for as long as that works, and else the processor.
@@ -86,7 +95,7 @@ pub struct Placed<T> {
     /// It is there until this is dropped.
     loaded: Option<T>,
     is_on_gpu: bool,
-    /// Whether the GPU failed under it, with nothing to fall back on.
+    /// Whether the GPU failed under it, and it has not moved to the processor.
     is_stale: bool,
     name: String,
     open: Box<Open<T>>,
@@ -211,17 +220,21 @@ fn failed(why: &str) -> Place {
 }
 
 impl<T: 'static> Placed<T> {
-    /// Does `work`. If the GPU fails at it and the processor does not, the model stays on that.
-    pub fn run<R>(&mut self, mut work: impl FnMut(&mut T) -> Result<R, Error>) -> Result<R, Error> {
-        let turn = self.is_on_gpu.then(|| GPU_TURN.lock());
+    fn renew(&mut self) -> Result<(), Error> {
         if self.is_stale {
             **self = self
                 .engine
                 .open(&self.open, self.engine.gpu(&Quiet)?.ok().as_deref())?;
             self.is_stale = false;
         }
+        Ok(())
+    }
+
+    /// Does `work`. If the GPU fails at it and the processor does not, the model stays on that.
+    pub fn run<R>(&mut self, mut work: impl FnMut(&mut T) -> Result<R, Error>) -> Result<R, Error> {
+        let turn = self.is_on_gpu.then(|| GPU_TURN.lock());
         let started = Instant::now();
-        let result = work(self);
+        let result = self.renew().and_then(|()| work(self));
         *self.engine.busy.lock() += started.elapsed();
         match result {
             Err(Error::Run(why)) if self.is_on_gpu => {

@@ -27,7 +27,7 @@ mod wheel;
 pub use catalogue::default_model;
 pub use decoder::{Constraint, Decoder, Model, Usage};
 pub use embedder::Embedder;
-pub use engine::{Device, Engine, Place, Placed};
+pub use engine::{Device, Engine, Place, Placed, is_gpu_busy, wait_for_gpu};
 pub use error::Error;
 pub use hub::{Hub, http_config};
 pub use import::{ChatFormat, Precision, import};

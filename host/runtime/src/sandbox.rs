@@ -40,6 +40,8 @@ pub struct Sandbox {
     pub lists: Lists,
     /// A painter has no grants, but may read its settings: no world records what it makes.
     pub is_painter: bool,
+    /// Whether it has loaded a graph for the target `gpu`.
+    pub wants_gpu: bool,
     /// Each of these is there only while the plugin runs as the kind that may call it.
     pub widgets: Option<Widgets>,
     pub backend: Option<Backend>,
@@ -92,6 +94,7 @@ impl Sandbox {
             providers: HashMap::new(),
             lists: Lists::default(),
             is_painter: false,
+            wants_gpu: false,
             widgets: None,
             backend: None,
             agent: None,

@@ -1,8 +1,8 @@
 //! The one path by which any front end acts on a world.
 //!
 //! An action is first staged: it runs, and its tree can be shown. It counts as done once it is
-//! saved. In between, more of the same drag or typing replaces it, and more ticks or more of a
-//! stroke on a canvas are merged into it.
+//! saved. In between, more of the same drag or typing replaces it. More of a stroke on a canvas is
+//! merged into it, and so are ticks during any gesture or after other ticks.
 
 use std::sync::Arc;
 
@@ -101,7 +101,9 @@ impl World {
 
     /// Only a new input goes through the interceptors. One that runs again has been through them.
     async fn stage_as(&mut self, input: Input, is_new: bool) -> Result<(), Error> {
-        let replaced = self.staged.pop_if(|last| input.replaces(&last.inputs[0]));
+        let replaced = self
+            .staged
+            .pop_if(|last| matches!(&last.inputs[..], [only] if input.replaces(only)));
         let result = self.run(input, is_new).await;
         self.staged.extend(replaced.filter(|_| result.is_err()));
         result
@@ -229,25 +231,30 @@ impl World {
         })
     }
 
-    /// Stages a step, as part of the one before if both are ticks or belong to one stroke.
+    /// Stages a step, as part of the one before if both are ticks or fall within one gesture.
     fn push(&mut self, mut next: Staged) -> Result<(), Error> {
         let is_same = |last: &mut Staged| {
-            (last.is_tick() && next.is_tick()) || next.inputs[0].follows(&last.inputs[0])
+            let takes_ticks = last.is_tick() || last.inputs[0].gesture.is_some();
+            (takes_ticks && next.is_tick()) || next.inputs[0].follows(&last.inputs[0])
         };
         if let Some(last) = self.staged.pop_if(is_same) {
             let changes = self.state().changes_to(&next.state);
             // Row ids that came and went in between are not in the log, and so are free again.
             next.state = self.state().clone();
             next.state.apply(&changes).map_err(Error::BadProgram)?;
-            let mut files = [last.step.files, next.step.files].concat();
+            let mut files = [&last.step.files[..], &next.step.files].concat();
             files.retain(|file| frames::is_remembered(&next.state, file));
+            let (moment, continues) = (next.step.moment, last.step.continues);
+            let is_replaced = next.inputs[0].replaces(&last.inputs[0]);
             next.step = Step {
                 changes,
                 files,
-                moment: next.step.moment,
+                moment,
+                continues,
                 is_repeatable: false,
-                ..last.step
+                ..if is_replaced { next.step } else { last.step }
             };
+            next.details = next.details.or(last.details);
             next.inputs = last.inputs.into_iter().chain(next.inputs).collect();
         }
         self.staged.push(next);
@@ -268,9 +275,12 @@ impl World {
                     self.move_to(self.log.head()?)?;
                     for staged in std::mem::take(&mut self.staged) {
                         // The other writer may have stopped the timer, and ticks must not undo an undo.
-                        let is_tick = staged.is_tick();
-                        let is_stale = is_tick && self.head.event != self.head.tip;
-                        for input in staged.inputs.into_iter().filter(|_| !is_stale) {
+                        let has_ticks = staged.is_tick() || staged.inputs.len() > 1;
+                        for input in staged.inputs {
+                            let is_tick = has_ticks && input.gesture.is_none();
+                            if is_tick && self.head.event != self.head.tip {
+                                continue;
+                            }
                             if let (Err(error), false) =
                                 (self.stage_as(input, false).await, is_tick)
                             {

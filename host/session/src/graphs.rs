@@ -33,10 +33,17 @@ pub fn cause(error: Error) -> String {
 
 impl Graphs for OnnxGraphs {
     fn prepare(&self, wants_gpu: bool) -> Result<(), String> {
+        if wants_gpu {
+            diorama_inference::wait_for_gpu();
+        }
         self.engines[usize::from(wants_gpu)]
             .has_gpu(&self.watch)
             .map(drop)
             .map_err(cause)
+    }
+
+    fn is_busy(&self) -> bool {
+        diorama_inference::is_gpu_busy()
     }
 
     fn load(&self, name: &str, onnx: Vec<u8>, wants_gpu: bool) -> Result<Arc<dyn Graph>, String> {

@@ -138,7 +138,7 @@ impl Host {
         *self.shared.engine.busy.lock()
     }
 
-    /// Loads the models that need no download, so that [`Self::places`] has them. Without those, says
+    /// Loads the models that are installed, so that [`Self::places`] has them. Without those, says
     /// where a model would run.
     pub fn try_models(&self, language_model: &str) -> Result<Place, Error> {
         let (watch, store) = (Watch::new(&self.observer), &self.shared.store);

@@ -1,11 +1,18 @@
 //! Tells a request that restyles a world from one that changes its program.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use diorama_tree::style;
 
 use crate::Restyle;
 
 /// The words that the painter was trained on, one to a line.
-const KNOWN: &str = include_str!("../../../models/painter/words.txt");
+static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    include_str!("../../../models/painter/words.txt")
+        .lines()
+        .collect()
+});
 
 /// How a request may start that names a look.
 const STARTS: &[&str] = &[
@@ -67,14 +74,11 @@ fn look_in(words: &str, may_guess: bool) -> Option<&str> {
         .split([' ', ',', '-'])
         .filter(|it| !it.is_empty() && !SMALL.contains(it))
         .collect();
-    let is = |word: &str, it: &str| it == word || Some(it) == word.strip_suffix('s');
-    let known = parts
-        .iter()
-        .filter(|word| KNOWN.lines().any(|it| is(word, it)))
+    let forms = || parts.iter().map(|word| [word, word.trim_end_matches('s')]);
+    let known = forms()
+        .filter(|it| it.iter().any(|it| KNOWN.contains(it)))
         .count();
-    let edits = parts
-        .iter()
-        .any(|word| EDITING.iter().any(|it| is(word, it)));
+    let edits = forms().flatten().any(|it| EDITING.contains(&it));
     let is_look = match start {
         Some(start) if start.ends_with(':') => true,
         _ if edits => false,

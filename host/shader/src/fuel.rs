@@ -38,7 +38,19 @@ pub fn meter(module: &mut Module, info: &ModuleInfo) -> Result<(), String> {
     }
     let words = |kind: &naga::TypeInner| 1 + size(kind) / (WORD + 1);
     let prices = |function: &Function, info: &FunctionInfo| {
-        let handles = function.expressions.iter().map(|(handle, _)| handle);
+        // To index an array that is a value, a driver may copy all of it.
+        let handles = function.expressions.iter().map(|(handle, it)| match it {
+            Expression::Access { base, .. }
+                if info[*base]
+                    .ty
+                    .inner_with(&module.types)
+                    .pointer_space()
+                    .is_none() =>
+            {
+                *base
+            }
+            _ => handle,
+        });
         let locals = function
             .local_variables
             .iter()

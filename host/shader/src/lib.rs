@@ -1,5 +1,6 @@
 //! Turns a `shader` node into a fragment program that is valid, and whose work has a bound.
 
+mod constants;
 mod fuel;
 mod values;
 
@@ -12,14 +13,26 @@ pub use self::values::{SLOTS, Values};
 
 const MAX_SOURCE_BYTES: usize = 32_000;
 
+/// The stack of a thread that handles a shader. naga goes one call deeper for each operator of a sum.
+pub const STACK_BYTES: usize = 512 << 20;
+
 /// A program's own entry point is called as a plain function, so these are taken off it.
 const ATTRIBUTES: [&str; 3] = ["@fragment", "@location(0)", POSITION];
 const POSITION: &str = "@builtin(position)";
 
 /// Replaces a shader that cannot run with its error.
 pub fn vet(node: &mut Node) {
-    if node.is(Role::Shader)
-        && let Err(problem) = compile(node)
+    if !node.is(Role::Shader) {
+        return;
+    }
+    let checked = std::thread::scope(|scope| {
+        let checking = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || compile(node).map(drop));
+        checking.ok()?.join().ok()
+    });
+    if let Err(problem) =
+        checked.unwrap_or_else(|| Err("the shader could not be checked".to_owned()))
     {
         *node = Node::error(&Fault::new(problem)).with_id(&node.id.0);
     }
@@ -27,6 +40,7 @@ pub fn vet(node: &mut Node) {
 
 /// A module with the entry point `diorama_fragment`. It takes a position from 0 to 1 at location 0,
 /// and the numbers of [`Values`] as a uniform. Its alpha is 0 where the fuel ran out, and else 1.
+/// It needs a stack of [`STACK_BYTES`].
 pub fn compile(node: &Node) -> Result<Module, String> {
     let (source, values) = (node.property("source").to_string(), Values::of(node)?);
     if source.len() > MAX_SOURCE_BYTES {
@@ -39,6 +53,7 @@ pub fn compile(node: &Node) -> Result<Module, String> {
     let source = ATTRIBUTES
         .iter()
         .fold(source, |source, it| source.replace(it, ""));
+    constants::check(&source)?;
     let build = |source: &str| complete(source, &values, takes_position);
     if source.split_whitespace().any(|word| word == "fn") {
         return build(&source);

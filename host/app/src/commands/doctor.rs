@@ -1,4 +1,4 @@
-//! `diorama doctor`. It fetches no model. A missing display or driver is a note, not a failure.
+//! `diorama doctor`. It fetches no language model. A missing display or driver is a note, not a failure.
 
 use std::sync::Arc;
 

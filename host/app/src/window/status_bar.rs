@@ -65,9 +65,14 @@ fn described(places: &BTreeMap<String, Place>) -> String {
     for (name, place) in places {
         groups.entry(place.to_string()).or_default().push(name);
     }
-    let groups = groups
-        .iter()
-        .map(|(place, names)| format!("{} on {place}", names.join(", ")));
+    let groups = groups.iter().map(|(place, names)| {
+        format!(
+            "{} on {place}",
+            names
+                .join(" and ")
+                .replacen(" and ", ", ", names.len().saturating_sub(2))
+        )
+    });
     groups
         .reduce(|all, next| format!("{all} · {next}"))
         .unwrap_or("No model is loaded".to_owned())

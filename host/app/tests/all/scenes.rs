@@ -37,7 +37,7 @@ fn says(desk: &Desk, words: &str) -> bool {
 #[test]
 fn a_shader_in_each_form_follows_its_values() {
     for source in [
-        "return tint + vec3f(n / 100, 0, stops[1].y);",
+        "const all = 100; const part = 1.0 / all; if uv.x < 0.1 { discard; } return tint + vec3f(n * part, 0, stops[1].y);",
         "var sum = 0.0; for (var i = 0.0; i < n; i += 1) { sum += 0.01; } return vec4f(sum, tint.g, 0.6, 1);",
         "@fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f { return vec4f(n / 100, step(150, at.x), 0.6, 1); }",
     ] {
@@ -72,6 +72,11 @@ fn a_bad_shader_is_refused_with_its_cause() {
     let doubling = format!(
         "fn f0(x: f32) -> f32 {{ return sin(x); }}\n{doubling}fn main(uv: vec2f) -> vec3f {{ return vec3f(f29(n)); }}"
     );
+    let nested: String = (1..40)
+        .map(|at| format!("const a{at} = array(a{0}, /* ; */ a{0});\n", at - 1))
+        .collect();
+    let nested = format!("const a0 = 1.0; {nested} let x = a39[0]; return tint;");
+    let sum = format!("return vec3f(uv.x{});", "+1".repeat(15_000));
     let desk = Desk::new();
     for (source, cause) in [
         (
@@ -92,6 +97,9 @@ fn a_bad_shader_is_refused_with_its_cause() {
             "`diorama_fuel`",
         ),
         (&doubling, "too long"),
+        (&nested, "constants written out"),
+        (&sum, "too long"),
+        ("return vec3f(array<f32, 1000000000>()[7]);", "from nothing"),
     ] {
         desk.write("w.py", shader(source));
         let complaint = desk.refuse(&["new", "w.world", "--program", "w.py"]);
@@ -154,7 +162,7 @@ fn with_model(arguments: &str, graph: &[Vec<u8>]) -> Desk {
     .with_model();
     assert!(says(&desk, "Model"));
     desk.write("m.onnx", model(graph));
-    RgbImage::from_pixel(30, 50, Rgb([200, 100, 40]))
+    RgbImage::from_pixel(1, 60_000, Rgb([200, 100, 40]))
         .save(desk.path("p.png"))
         .unwrap();
     desk.run(&[

@@ -54,7 +54,7 @@ impl Easel {
             spent: Spent::default(),
             maps: Maps::new()?,
             painted: Default::default(),
-            seconds_per_pixel: 6e-8,
+            seconds_per_pixel: 4.5e-8,
             painter,
         })
     }

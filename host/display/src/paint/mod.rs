@@ -82,6 +82,7 @@ impl Layer {
 pub struct Skin {
     pub look: Option<Look>,
     worker: Option<Worker>,
+    is_starting: bool,
     /// That of the last look, until the next is ready.
     swatch: Option<Swatch>,
     layers: [Option<Layer>; LAYERS],
@@ -98,7 +99,7 @@ impl Skin {
     }
 
     pub fn is_preparing(&self) -> bool {
-        self.worker.is_some() && self.swatch.is_none()
+        self.is_starting
     }
 
     /// The colours to draw a world in, once its look can be painted.
@@ -109,10 +110,13 @@ impl Skin {
         look: Option<Look>,
         waits: bool,
     ) -> Option<Palette> {
-        if look != self.look || (look.is_none() && self.worker.is_some()) {
+        // One painter starts at a time, however fast the look changes.
+        let must_wait = self.is_starting && look.is_some();
+        if (look != self.look && !must_wait) || (look.is_none() && self.worker.is_some()) {
             let last = std::mem::take(self);
             if let Some((studio, look)) = studio.zip(look.clone()) {
                 (self.swatch, self.layers) = (last.swatch, last.layers);
+                self.is_starting = true;
                 self.worker = Some(Worker::start(
                     context.clone(),
                     Arc::clone(studio),
@@ -136,7 +140,9 @@ impl Skin {
         {
             match report {
                 Report::Ready(swatch) => {
-                    (self.swatch, self.layers) = (Some(*swatch), Default::default())
+                    (self.swatch, self.layers, self.is_starting) =
+                        (Some(*swatch), Default::default(), false);
+                    context.request_repaint();
                 }
                 Report::Painted(updates) => {
                     self.layers

@@ -134,6 +134,12 @@ pub fn alert(ui: &Ui, color: egui::Color32) -> Frame {
 /// A filled button, for the one thing that a person is most likely to do.
 pub fn primary_button_ui(ui: &mut Ui, label: &str) -> egui::Response {
     let palette = palette(ui);
+    // Shading must not bring the fill nearer to the label.
+    let away = if luminance(palette.on_accent) > 0.5 {
+        egui::Color32::BLACK
+    } else {
+        egui::Color32::WHITE
+    };
     let scope = ui.scope(|ui| {
         let widgets = &mut ui.visuals_mut().widgets;
         for (state, shade) in [
@@ -141,7 +147,7 @@ pub fn primary_button_ui(ui: &mut Ui, label: &str) -> egui::Response {
             (&mut widgets.hovered, 0.12),
             (&mut widgets.active, 0.2),
         ] {
-            state.weak_bg_fill = palette.accent.lerp_to_gamma(palette.text, shade);
+            state.weak_bg_fill = palette.accent.lerp_to_gamma(away, shade);
             state.bg_stroke.color = state.weak_bg_fill;
         }
         ui.add(

@@ -169,7 +169,7 @@ impl Palette {
             },
             wash: ground.clamp(surface.lerp_to_gamma(text, 0.07)),
             border: text.gamma_multiply(0.13),
-            outline: text.gamma_multiply(0.24),
+            outline: text.gamma_multiply(0.32),
             ground: Some(ground),
             ..plain
         };

@@ -11,6 +11,7 @@ const MAX_SIDE: f32 = 1440.0;
 
 pub fn scene_ui(view: &mut WorldView, ui: &mut Ui, node: &Node) {
     let (rect, to_screen, pointer) = canvas::board_ui(view, ui, node);
+    view.scenes.count += 1;
     if !ui.is_rect_visible(rect) || view.is_measuring {
         return;
     }

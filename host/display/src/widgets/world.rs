@@ -112,6 +112,8 @@ pub fn world_ui(view: &mut WorldView, ui: &mut Ui, tree: &Node) {
                         0.0
                     }
             };
+            let room = ui.available_width() - 2.0 * (SHEET_MARGIN + 10.0);
+            let width = if has_look { width.min(room) } else { width };
             let column = theme::column_ui(ui, width, |ui| {
                 contents_ui(view, ui, tree);
                 ui.min_rect().with_max_x(ui.max_rect().right())

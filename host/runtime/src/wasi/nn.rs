@@ -22,6 +22,8 @@ pub struct Tensor {
 pub trait Graphs: Send + Sync {
     /// Readies the backend, which may mean fetching it. That time is not the plugin's.
     fn prepare(&self, wants_gpu: bool) -> Result<(), String>;
+    /// Whether another model has the GPU. `prepare` then waits for it.
+    fn is_busy(&self) -> bool;
     /// For the plugin `name`. If it `wants_gpu`, the user's choice of device decides.
     fn load(&self, name: &str, onnx: Vec<u8>, wants_gpu: bool) -> Result<Arc<dyn Graph>, String>;
 }
@@ -94,6 +96,7 @@ impl graph::Host for Sandbox {
         }
         let (graphs, size) = (Arc::clone(&self.plugin.runtime.graphs), onnx.len());
         let (prepared, wants_gpu) = (Arc::clone(&graphs), target == ExecutionTarget::Gpu);
+        self.wants_gpu |= wants_gpu;
         let name = if self.is_painter {
             "painter"
         } else {
@@ -152,6 +155,10 @@ impl inference::HostGraphExecutionContext for Sandbox {
             .map(|(name, tensor)| Ok((name, self.release(tensor)?)));
         let inputs = inputs.collect::<wasmtime::Result<_>>()?;
         let graph = Arc::clone(&self.table.get(&context)?.0);
+        let graphs = Arc::clone(&self.plugin.runtime.graphs);
+        if self.wants_gpu && graphs.is_busy() {
+            let _ = self.blocking(move || graphs.prepare(true)).await?;
+        }
         let mut running = Running(Some(Arc::clone(&graph)));
         let outputs = tokio::task::spawn_blocking(move || graph.run(inputs)).await?;
         running.0 = None;

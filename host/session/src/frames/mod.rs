@@ -10,6 +10,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use diorama_inference::graph::Graph;
+use diorama_inference::wait_for_gpu;
 use diorama_state::hash;
 use diorama_tree::studio::Picture;
 use diorama_tree::{Change, Content, Node, Operation, Role, State, Value};
@@ -36,51 +37,75 @@ const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// How long such a model, or one that does not load, is left alone. Else each tick would wait for it.
 const RESPITE: Duration = Duration::from_secs(60);
 
-/// The graphs and the results that are kept.
-const KEPT: usize = 4;
+/// The models that are kept, and the results of each.
+const KEPT: usize = 8;
 
 pub struct Made {
     pub picture: Picture,
     memory: Option<File>,
 }
 
-/// A display and the next action both want each result.
+/// The models that were last used, each with the size of its frame.
 #[derive(Default)]
-pub struct Frames(Mutex<Recent>);
+pub struct Frames(Mutex<VecDeque<(Value, Arc<Mutex<Model>>)>>);
 
 #[derive(Default)]
-struct Recent {
-    graphs: VecDeque<(Value, Graph)>,
-    /// Models that did not load or were stopped: why, and when.
-    failures: Vec<(Value, String, Instant)>,
+struct Model {
+    graph: Option<Graph>,
+    /// Why it did not load or was stopped, and when.
+    failure: Option<(String, Instant)>,
+    /// A display and the next action both want each.
     results: VecDeque<(Node, Result<Arc<Made>, String>)>,
+}
+
+fn properties(node: &Node, names: &[&str]) -> Value {
+    Value::List(names.iter().map(|it| node.property(it).clone()).collect())
+}
+
+/// A memory holds only while this stays the same.
+fn origin(node: &Node) -> Value {
+    properties(node, &["model", "width", "height", "restart"])
 }
 
 impl Frames {
     pub fn made(&self, host: &Host, node: &Node) -> Result<Arc<Made>, String> {
-        let mut recent = self.0.lock();
-        if let Some((_, result)) = recent.results.iter().find(|(known, _)| known == node) {
+        let (key, mut recent) = (
+            properties(node, &["model", "width", "height"]),
+            self.0.lock(),
+        );
+        let known = recent
+            .iter()
+            .position(|it| it.0 == key)
+            .and_then(|at| recent.remove(at));
+        let model = known.map(|it| it.1).unwrap_or_default();
+        recent.truncate(KEPT - 1);
+        recent.push_front((key, Arc::clone(&model)));
+        drop(recent);
+        model.lock().made(host, node)
+    }
+}
+
+impl Model {
+    fn made(&mut self, host: &Host, node: &Node) -> Result<Arc<Made>, String> {
+        if let Some((_, result)) = self.results.iter().find(|(known, _)| known == node) {
             return result.clone();
-        }
-        let model = node.property("model");
-        recent.failures.retain(|(_, _, at)| at.elapsed() < RESPITE);
-        if let Some((_, why, _)) = recent.failures.iter().find(|it| it.0 == *model) {
+        } else if let Some((why, _)) = self.failure.as_ref().filter(|it| it.1.elapsed() < RESPITE) {
             return Err(why.clone());
         }
-        let at = recent.graphs.iter().position(|(known, _)| known == model);
-        let graph = at
-            .and_then(|at| recent.graphs.remove(at))
-            .map_or_else(|| load(host, node), |it| Ok(it.1));
-        let run = |graph: Graph| Ok((in_time(&graph, || make(&graph, node))?.map(Arc::new), graph));
-        let (result, graph) = graph.and_then(run).inspect_err(|why| {
-            recent
-                .failures
-                .push((model.clone(), why.clone(), Instant::now()))
-        })?;
-        recent.graphs.truncate(KEPT - 1);
-        recent.graphs.push_front((model.clone(), graph));
-        recent.results.truncate(KEPT - 1);
-        recent.results.push_front((node.clone(), result.clone()));
+        let run = |graph: Graph| {
+            wait_for_gpu();
+            Ok((in_time(&graph, || make(&graph, node))?.map(Arc::new), graph))
+        };
+        let ran = self
+            .graph
+            .take()
+            .map_or_else(|| load(host, node), Ok)
+            .and_then(run);
+        let (result, graph) =
+            ran.inspect_err(|why| self.failure = Some((why.clone(), Instant::now())))?;
+        self.graph = Some(graph);
+        self.results.truncate(KEPT - 1);
+        self.results.push_front((node.clone(), result.clone()));
         result
     }
 }
@@ -157,14 +182,14 @@ pub fn advance(host: &Host, before: &Node, after: &Node) -> (Vec<Change>, Vec<Fi
         let Some(new) = after.walk().find(|it| it.id == old.id) else {
             continue;
         };
-        let differs = |names: &[&str]| names.iter().any(|it| old.property(it) != new.property(it));
-        if differs(&["model", "restart", "width", "height"]) {
+        let [was, is] = [old, new].map(|it| (properties(it, &["step", "pointer"]), &it.value));
+        if origin(old) != origin(new) {
             changes.push(Change::new(slot(old), Operation::Clear));
-        } else if (differs(&["step", "pointer"]) || old.value != new.value)
+        } else if was != is
             // A model that fails says so in its place, and the action goes on.
             && let Some(memory) = host.shared.frames.made(host, old).ok().and_then(|it| it.memory.clone())
         {
-            let record = Value::record([("hash", hash(&memory).into())]);
+            let record = Value::record([("hash", hash(&memory).into()), ("origin", origin(old))]);
             changes.push(Change::new(slot(old), Operation::Put(record)));
             memories.push(memory);
         }
@@ -195,6 +220,7 @@ impl World {
         }
         let remembered = state
             .single(&slot(node))
+            .filter(|it| *it.field("origin") == origin(node))
             .and_then(|it| it.field("hash").as_text());
         if let Some(wanted) = remembered.filter(|_| node.property("feedback").is_true()) {
             let staged = self.staged.iter().rev().flat_map(|it| &it.step.files);

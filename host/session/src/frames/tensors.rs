@@ -92,6 +92,11 @@ fn input(port: &Port, node: &Node) -> Result<Tensor, String> {
     ))?;
     let bytes = match (node.value.get(name), file) {
         (None, Some(memory)) if Some(memory.len()) == element.byte_size(count) => memory.to_vec(),
+        (None, Some(_)) => {
+            return Err(format!(
+                "what the model feeds back does not fit `{PREVIOUS}`, which is {element} of the shape {shape:?}"
+            ));
+        }
         (None, _) if name == PREVIOUS => bytes(element, &vec![0.0; count])?,
         (Some(_), Some(file)) => {
             let axes = picture_axes.filter(|it| {
@@ -150,7 +155,15 @@ fn pixels(
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
     let [channels, height, width] = axes.map(|it| shape[it]);
-    let image = image.resize_to_fill(width as u32, height as u32, FilterType::Triangle);
+    // Cut first: scaled first, a thin picture would be vast.
+    let (own, wanted) = (
+        [image.width(), image.height()],
+        [width as f64, height as f64],
+    );
+    let scale = (f64::from(own[0]) / wanted[0]).min(f64::from(own[1]) / wanted[1]);
+    let [wide, tall] = [0, 1].map(|it| ((wanted[it] * scale).round() as u32).max(1).min(own[it]));
+    let image = image.crop_imm((own[0] - wide) / 2, (own[1] - tall) / 2, wide, tall);
+    let image = image.resize_exact(width as u32, height as u32, FilterType::Triangle);
     let image = if channels == 1 {
         image.grayscale()
     } else {

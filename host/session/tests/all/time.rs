@@ -48,6 +48,34 @@ fn ticks_make_one_event_and_are_undone_with_the_step_before_them() {
 }
 
 #[test]
+fn a_drag_and_the_ticks_during_it_make_one_event() {
+    let tested = world(
+        "seen = state(0)\nsize = slider('Size', 0, 9)\nif timer():\n    seen += size\nmetric('Seen', seen)",
+    );
+    let mut world = tested.open();
+    for size in 1..=4 {
+        let gesture = Some(Gesture::Replacing(1));
+        wait(world.stage(Input {
+            gesture,
+            ..Input::set("Size", size)
+        }))
+        .unwrap();
+        wait(world.stage(Input::click("timer"))).unwrap();
+    }
+    // It is run again on top of this.
+    tested.set("Size", "9");
+    wait(world.save()).unwrap();
+    let events = world.log().events().unwrap();
+    assert_eq!(
+        (events.len(), events[2].summary.as_str()),
+        (3, "Set Size to 4")
+    );
+    assert_eq!(tested.values(Role::Metric), json!([10]));
+    tested.go(Move::Undo);
+    assert_eq!(tested.values(Role::Slider), json!([9]));
+}
+
+#[test]
 fn a_tick_that_changes_nothing_is_not_logged_and_still_gets_new_chances() {
     let tested = world(
         "hits = state(0)\nif timer() and random.random() < 0.1:\n    hits += 1\nmetric('Hits', hits)",

@@ -187,4 +187,7 @@ fn a_service_uses_a_grant_only_if_its_caller_has_it_too() {
     has(desk.does(&fetch), "alpha");
     desk.does("plugin revoke unruly");
     has(desk.fails(&fetch), "diorama plugin grant unruly");
+    desk.does("plugin grant unruly --read 'my data' --for once");
+    has(desk.does(&fetch), "alpha");
+    has(desk.fails(&fetch), "diorama plugin grant unruly");
 }
