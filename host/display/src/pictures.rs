@@ -1,11 +1,10 @@
 //! Decodes pictures off the window's thread, and keeps the textures of those on screen.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
+use diorama_data::picture_of;
 use egui::{ColorImage, Context, Id, TextureHandle, TextureOptions, Vec2, vec2};
-use image::{DynamicImage, ImageDecoder, ImageReader};
 use resvg::{tiny_skia, usvg};
 
 /// The longest side of a texture, which every adapter can take.
@@ -97,13 +96,7 @@ fn decode(content: &[u8]) -> Result<(ColorImage, Vec2), String> {
 }
 
 fn raster(content: &[u8]) -> image::ImageResult<(ColorImage, Vec2)> {
-    let mut decoder = ImageReader::new(Cursor::new(content))
-        .with_guessed_format()?
-        .into_decoder()?;
-    image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
+    let mut image = picture_of(content)?;
     let size = vec2(image.width() as f32, image.height() as f32);
     if image.width().max(image.height()) > MAX_SIDE {
         image = image.thumbnail(MAX_SIDE, MAX_SIDE);

@@ -46,11 +46,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
 }
 
 /// A syntax error on one line, and without the text, which may hold what is not to be shown.
-pub(crate) fn syntax_error(
-    text: &str,
-    span: Option<std::ops::Range<usize>>,
-    message: &str,
-) -> String {
+pub fn syntax_error(text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> String {
     let line = span.map_or(1, |span| text[..span.start].matches('\n').count() + 1);
     format!("line {line}: {message}")
 }

@@ -22,7 +22,7 @@ use diorama_runtime::{Graphs, Line, Runtime};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
-pub use self::config::{Config, Layers};
+pub use self::config::{Config, Layers, syntax_error};
 pub use self::contributions::{Active, Command};
 pub use self::dev::Dev;
 pub use self::hooks::Event;

@@ -141,15 +141,9 @@ impl Host {
             return Ok(Choices::default());
         }
         let text = read_program(&path)?;
-        toml::from_str(&text).map_err(|error| {
-            // The error's own text would quote the line, which may hold a key.
-            let line = error
-                .span()
-                .map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-            Error::BadSettings {
-                path,
-                cause: format!("line {line}: {}", error.message()),
-            }
+        toml::from_str(&text).map_err(|error| Error::BadSettings {
+            path,
+            cause: diorama_plugins::syntax_error(&text, error.span(), error.message()),
         })
     }
 

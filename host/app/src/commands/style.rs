@@ -1,10 +1,10 @@
 //! `diorama style`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use diorama_session::Restyle;
+use diorama_session::{Restyle, World};
 use diorama_tree::style;
 
 use super::Context;
@@ -74,7 +74,7 @@ pub async fn run(context: &Context, given: Style) -> Result<()> {
         }),
         gesture: None,
     };
-    apply(context, &given.world, restyle).await
+    apply(context, context.open(&given.world)?, restyle).await
 }
 
 /// `diorama edit --look`.
@@ -90,8 +90,8 @@ pub async fn look(context: &Context, world: PathBuf, look: String) -> Result<()>
     .await
 }
 
-pub async fn apply(context: &Context, world: &Path, restyle: Restyle) -> Result<()> {
-    context.open(world)?.restyle(restyle).await?;
+pub async fn apply(context: &Context, mut world: World, restyle: Restyle) -> Result<()> {
+    world.restyle(restyle).await?;
     context.note("Changed the style; `diorama undo` takes that back");
     Ok(())
 }

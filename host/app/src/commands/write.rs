@@ -70,7 +70,7 @@ pub async fn edit(
             })?;
             *about = Some(Box::new(node.clone()));
         } else if let Some(restyle) = restyle_in(words, false) {
-            return super::style::apply(context, path, restyle).await;
+            return super::style::apply(context, world, restyle).await;
         }
     }
     world

@@ -208,7 +208,7 @@ impl PromptBar {
     ) -> bool {
         let has_world = is_picking.is_some();
         let may_restyle = has_world && self.subject.is_none();
-        let mut restyle = restyle_in(&self.words, true).filter(|_| may_restyle);
+        let mut restyle = may_restyle.then(|| restyle_in(&self.words, true)).flatten();
         let (verb, hint) = match (&is_picking, &self.subject) {
             _ if restyle.is_some() => ("Restyle", ""),
             (None, _) => (

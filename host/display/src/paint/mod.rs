@@ -25,7 +25,7 @@ pub use self::easel::{Easel, Update};
 use self::swatch::Swatch;
 use self::tiles::Area;
 use self::worker::{Report, Worker};
-use crate::theme::{Palette, luminance};
+use crate::theme::Palette;
 
 /// `REACH` in the shader.
 const REACH: f32 = 32.0;
@@ -235,7 +235,7 @@ impl Skin {
                 },
             })];
             // A press shows at once, in a shade that only makes the text on it clearer.
-            let is_dark = luminance(swatch.bands[layer].edge) < 0.2;
+            let is_dark = swatch.bands[layer].is_dark;
             let fill = match (body.is_pressed && body.part != Part::Field, is_dark) {
                 (false, _) => Color32::TRANSPARENT,
                 (true, true) => Color32::from_black_alpha(70),

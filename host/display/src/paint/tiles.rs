@@ -45,7 +45,7 @@ pub struct Tiles {
     prints: Vec<Option<u64>>,
 }
 
-fn print(before: u64, body: &Body) -> u64 {
+fn print(body: &Body) -> u64 {
     let Body {
         rect,
         radius,
@@ -58,7 +58,6 @@ fn print(before: u64, body: &Body) -> u64 {
         rect.min.x, rect.min.y, rect.max.x, rect.max.y, radius, level, pointer.x, pointer.y,
     ];
     let all = (
-        before,
         numbers.map(f32::to_bits),
         body.part,
         body.is_pressed,
@@ -77,15 +76,12 @@ impl Tiles {
         for body in own.into_iter().chain(later) {
             let (is_own, reach) = (body.part.layer() == layer, body.reach(layer, 1.0 / scale));
             let own_print = if is_own {
-                print(0, body)
+                print(body)
             } else {
-                print(
-                    0,
-                    &Body {
-                        radius: body.radius,
-                        ..Body::still(body.id, body.part, body.rect)
-                    },
-                )
+                print(&Body {
+                    radius: body.radius,
+                    ..Body::still(body.id, body.part, body.rect)
+                })
             };
             let span = |from: f32, to: f32, count: usize| {
                 (from / side) as usize..count.min((to / side).ceil() as usize)

@@ -14,7 +14,7 @@ const HEADROOM: i16 = 10;
 pub struct Band {
     /// The colour in it that is the hardest to read on.
     pub edge: Color32,
-    is_dark: bool,
+    pub is_dark: bool,
     /// Brings a layer that lies outside the band into it.
     shift: [i16; 3],
 }

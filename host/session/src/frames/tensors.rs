@@ -1,13 +1,11 @@
 //! The tensor contract of `frame`, as docs/display.md gives it.
 
-use std::io::Cursor;
-
+use diorama_data::picture_of;
 use diorama_inference::graph::{Element, Graph, Port, Tensor};
 use diorama_tree::studio::Picture;
 use diorama_tree::{Node, Value};
 use half::f16;
 use image::imageops::FilterType;
-use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use super::{Made, PREVIOUS, file};
 
@@ -147,13 +145,7 @@ fn pixels(
     axes: [usize; 3],
     [black, white]: [f64; 2],
 ) -> image::ImageResult<Vec<f64>> {
-    let mut decoder = ImageReader::new(Cursor::new(file))
-        .with_guessed_format()?
-        .into_decoder()?;
-    image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
+    let image = picture_of(file)?;
     let [channels, height, width] = axes.map(|it| shape[it]);
     // Cut first: scaled first, a thin picture would be vast.
     let (own, wanted) = (
